@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tamis {
+
+/// Compares without regard to the case of ASCII letters.
+bool same_word(std::string_view a, std::string_view b);
+
+/// The known word that `word` is most likely a misspelling of; nothing where none is close.
+std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+/// "unknown <what> 'word'; did you mean 'other'? Known: a, b, c". A long list is cut short.
+std::string unknown_word_message(std::string_view what, std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace tamis

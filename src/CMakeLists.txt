@@ -1,0 +1,24 @@
+function(tamis_library target alias)
+  add_library(${target} STATIC)
+  add_library(tamis::${alias} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias})
+  tamis_target_defaults(${target})
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  tamis_add_folders(${target} ${ARGN})
+endfunction()
+
+tamis_library(tamis tamis core filter spatial geometry pairs audit soft world motion arena)
+target_link_libraries(tamis PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb Qhull::qhull_r fmt::fmt)
+# CPUs that stop at SSSE3 take the portable code, which saves compiling every kernel once more.
+target_compile_definitions(tamis PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
+if(TAMIS_BUILD_IO AND io_sources)
+  tamis_library(tamis_io io io)
+  target_link_libraries(tamis_io
+    PUBLIC tamis::tamis
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF
+            tinyobjloader::tinyobjloader_double)
+endif()

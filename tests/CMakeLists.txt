@@ -1,0 +1,20 @@
+tamis_require(GTest libgtest-dev gtest)
+include(GoogleTest)
+
+# One program a folder: tests/world becomes world_tests. Further arguments are libraries to link.
+function(tamis_add_tests part)
+  add_executable(${part}_tests)
+  tamis_target_defaults(${part}_tests)
+  tamis_add_folders(${part}_tests ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${part}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${part}_tests PRIVATE tamis::tamis hwy::hwy fmt::fmt GTest::gtest_main ${ARGN})
+  target_compile_options(${part}_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+  gtest_discover_tests(${part}_tests TEST_PREFIX ${part}. DISCOVERY_MODE PRE_TEST
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${part} TIMEOUT 600)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
