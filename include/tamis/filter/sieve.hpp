@@ -1,0 +1,134 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "tamis/filter/scheme.hpp"
+
+namespace tamis {
+
+/// All that the pair rules know of one collider.
+struct Traits {
+  Filter filter{};
+  bool is_static = false;
+  bool sensor = false;
+  bool enabled = true;
+  std::optional<std::uint32_t> body{};  ///< members of one body ignore each other
+  std::optional<std::uint32_t> env{};   ///< none: present in every env
+
+  friend bool operator==(const Traits&, const Traits&) = default;
+};
+
+/// One side of an `exclude` entry: a member, or every member of a body.
+struct Party {
+  bool is_body = false;
+  std::uint32_t id = 0;
+
+  static constexpr Party member(std::uint32_t index) { return {false, index}; }
+  static constexpr Party body(std::uint32_t number) { return {true, number}; }
+  friend constexpr auto operator<=>(const Party&, const Party&) = default;
+};
+
+struct Cause {
+  Rule rule;
+  std::string reason;
+};
+
+struct Explanation {
+  Response response;
+  Rule rule;                  ///< the deciding one
+  std::string reason;         ///< one sentence, with the layers that did or did not match
+  std::vector<Cause> causes;  ///< every rule that keeps the two apart, in the ladder's order; none where they meet
+};
+
+/// Decides who may meet whom. Contacts, matrices and explanations all ask this class, so they cannot disagree.
+/// Members are numbered from 0 by the caller. An index that holds no member is an error.
+class Sieve {
+ public:
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  /// A member as it is stored. Those with equal filters, `is_static` and `sensor` share a class.
+  struct Member {
+    std::uint32_t class_id = none;
+    std::uint32_t body = none, env = none;
+    bool enabled = false;
+  };
+  struct Class {
+    Filter filter;
+    bool is_static = false, sensor = false;
+    std::uint32_t size = 0;                ///< enabled or not; a class of size 0 is unused
+    std::vector<std::uint32_t> layer_ids;  ///< `named` only: the filter's layers as rows of the rule table
+  };
+
+  explicit Sieve(Scheme scheme = {});
+  const Scheme& scheme() const { return scheme_; }
+
+  Problem check(const Traits& traits) const;
+  /// Adds a member at index `size()`.
+  std::uint32_t add(const Traits& traits);
+  /// Replaces the member at `index`, or makes one there.
+  void set(std::uint32_t index, const Traits& traits);
+  /// Also drops the member's `include` and `exclude` entries.
+  void remove(std::uint32_t index);
+
+  /// One more than the highest index ever used.
+  std::uint32_t size() const { return static_cast<std::uint32_t>(members_.size()); }
+  bool contains(std::uint32_t index) const { return index < size() && members_[index].class_id != none; }
+  /// With the filter resolved.
+  Traits traits(std::uint32_t index) const;
+
+  void include(std::uint32_t a, std::uint32_t b, bool listed = true);
+  void exclude(Party a, Party b, bool listed = true);
+  /// Drops every `exclude` entry of a body.
+  void forget_body(std::uint32_t body);
+  /// Each entry once, in ascending order.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> includes() const;
+  std::vector<std::pair<Party, Party>> excludes() const;
+
+  /// What `a` does on meeting `b`. Where they are the same, `b` is a second copy of `a` on another body.
+  Verdict decide(std::uint32_t a, std::uint32_t b) const;
+  /// The same verdict with its reasons, in which the two are called by the names given.
+  Explanation explain(std::uint32_t a, std::uint32_t b, std::string_view a_name = "A",
+                      std::string_view b_name = "B") const;
+
+  /// Classes, for code that works on many members at once.
+  std::span<const Member> members() const { return members_; }
+  std::span<const Class> classes() const { return classes_; }
+  /// The class that these traits would have. `size` is 0.
+  Class make_class(const Traits& traits) const;
+  /// The rules `static`, `group` and `layers`, and sensors: all that a pair's classes decide.
+  Verdict decide(const Class& a, const Class& b) const;
+  /// The rule `layers` alone.
+  Response by_layers(const Class& a, const Class& b) const;
+  /// Whether a ray or other query with this filter meets the class, by the dialect's query rule.
+  bool query_meets(const Class& query, const Class& target) const;
+  /// Whether there is any `include` or `exclude` entry.
+  bool has_listed_pairs() const { return !includes_.empty() || !excludes_.empty(); }
+  /// Every `include` entry, in both directions.
+  const std::set<std::pair<std::uint32_t, std::uint32_t>>& include_entries() const { return includes_; }
+
+ private:
+  const Member& member(std::uint32_t index) const;
+  bool is_excluded(std::uint32_t a, std::uint32_t b) const;
+  std::uint32_t join_class(const Traits& traits);
+  void leave_class(std::uint32_t class_id);
+
+  Scheme scheme_;
+  std::vector<Member> members_;
+  std::vector<Class> classes_;
+  std::vector<std::uint32_t> unused_classes_;
+  std::unordered_multimap<std::size_t, std::uint32_t> classes_by_hash_;
+  // Both directions of each entry are stored, so that all entries of one party are adjacent.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> includes_;
+  std::set<std::pair<Party, Party>> excludes_;
+};
+
+}  // namespace tamis

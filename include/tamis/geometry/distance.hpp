@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "tamis/geometry/shape.hpp"
+
+namespace tamis {
+
+/// How two shapes stand to each other, in world coordinates: `point_b - point_a = distance * normal`.
+template <int D>
+struct Separation {
+  /// Below zero: the least translation that separates the two. Minus infinity for halfspaces that are not opposed.
+  double distance = 0;
+  Vec<D> normal{};  ///< unit, from a to b
+  Vec<D> point_a{}, point_b{};
+  std::uint32_t part_a = 0, part_b = 0;  ///< the deepest triangle, chain segment or child; 0 for a convex shape
+  bool converged = true;                 ///< false where an iteration cap left only the best bound found
+};
+
+template <int D>
+Separation<D> distance(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b);
+
+/// What `distance` returns, if that is at most `margin`. Shapes further apart cost much less.
+template <int D>
+std::optional<Separation<D>> contact(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b,
+                                     double margin = 0);
+
+/// Touching counts.
+template <int D>
+bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b);
+
+}  // namespace tamis

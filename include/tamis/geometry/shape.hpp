@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tamis/core/aabb.hpp"
+#include "tamis/core/pose.hpp"
+
+namespace tamis {
+
+/// In 2D `sphere` is the circle, `hull` the polygon and `mesh` the chain.
+enum class ShapeType : std::uint8_t { sphere, capsule, box, hull, cylinder, cone, halfspace, mesh, compound };
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+template <int D>
+struct ChildShape;
+template <int D>
+struct ShapeData;
+
+/// An immutable shape in its own frame. Copies share their data. Convex shapes are solid; meshes and chains are
+/// surfaces.
+template <int D>
+class Shape {
+ public:
+  /// A point at the origin.
+  Shape();
+
+  static Shape sphere(double radius)
+    requires(D == 3);
+  static Shape circle(double radius)
+    requires(D == 2);
+  static Shape capsule(const Vec<D>& from, const Vec<D>& to, double radius);
+  static Shape box(const Vec<D>& half_extents);
+  static Shape hull(const std::vector<Vec3>& points, double radius = 0)
+    requires(D == 3);
+  static Shape polygon(const std::vector<Vec2>& points, double radius = 0)
+    requires(D == 2);
+  static Shape cylinder(const Vec3& from, const Vec3& to, double radius)
+    requires(D == 3);
+  /// `to` is the apex.
+  static Shape cone(const Vec3& from, const Vec3& to, double radius)
+    requires(D == 3);
+  /// `normal` points out of the solid, whose surface passes through the origin.
+  static Shape halfspace(const Vec<D>& normal);
+  static Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles)
+    requires(D == 3);
+  static Shape chain(std::vector<Vec2> points, bool loop = false)
+    requires(D == 2);
+  static Shape compound(std::vector<ChildShape<D>> children);
+
+  ShapeType type() const;
+  /// Never smaller than the shape, rounding included.
+  Aabb<D> bounds(const Pose<D>& pose = {}) const;
+
+  // What the shape was made from. Those that do not apply to its type are zero or empty.
+  double radius() const;
+  Vec<D> from() const;
+  Vec<D> to() const;
+  Vec<D> half_extents() const;
+  Vec<D> normal() const;
+  /// A hull's corners, a mesh's vertices or a chain's points.
+  std::span<const Vec<D>> points() const;
+  /// A mesh's triangles, or a hull's surface.
+  std::span<const Triangle> triangles() const;
+  bool loop() const;
+  std::span<const ChildShape<D>> children() const;
+
+  /// For the library's own use. Copies of one shape return the same object.
+  const ShapeData<D>& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const ShapeData<D>> data_;
+};
+
+template <int D>
+struct ChildShape {
+  Shape<D> shape{};
+  Pose<D> pose{};
+};
+
+using Shape2 = Shape<2>;
+using Shape3 = Shape<3>;
+
+}  // namespace tamis

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+
+#include "tamis/core/pose.hpp"
+#include "tamis/filter/filter.hpp"
+#include "tamis/geometry/shape.hpp"
+
+namespace tamis {
+
+/// Names something in a world, and in every copy of that world. It goes stale when the thing is removed.
+/// In a world from which nothing was removed, `index` counts additions from 0.
+template <class Tag>
+struct Handle {
+  std::uint32_t index = UINT32_MAX;
+  std::uint32_t generation = 0;
+
+  /// False for the default handle, which names nothing.
+  explicit constexpr operator bool() const { return index != UINT32_MAX; }
+  friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
+};
+
+using Collider = Handle<struct ColliderTag>;
+/// Colliders that move together and ignore each other.
+using Body = Handle<struct BodyTag>;
+
+template <int D>
+struct ColliderDef {
+  Shape<D> shape{};
+  Vec<D> position{};  ///< in the body's frame, where there is a body
+  Rotation<D> rotation{};
+  Filter filter{};
+  bool is_static = false;  ///< two static colliders ignore each other; one may still be moved
+  bool sensor = false;     ///< overlaps what it would block
+  bool enabled = true;
+  Body body{};
+  std::optional<std::uint32_t> env{};  ///< none: present in every env
+  std::uint64_t user_data = 0;         ///< returned in every contact, event and hit
+};
+
+}  // namespace tamis

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "tamis/core/executor.hpp"
+#include "tamis/core/owned.hpp"
+#include "tamis/filter/sieve.hpp"
+#include "tamis/world/contact.hpp"
+#include "tamis/world/query.hpp"
+
+namespace tamis {
+
+struct WorldOptions {
+  /// Pairs up to this far apart count as contacts.
+  double margin = 0;
+  /// `update` refuses to go on where more pairs than this have overlapping bounds and may meet.
+  std::size_t max_pairs = 20'000'000;
+  Executor executor{};
+};
+
+template <int D>
+struct WorldState;
+
+/// Colliders with filters, their contacts, and queries on them.
+///
+/// Edits show in contacts, verdicts and queries at `update()`; `get` and `pose` return them at once. A refused edit
+/// changes nothing, in a batch too. A copy is independent, shares the shapes and takes the same handles.
+/// `const` calls are safe from many threads.
+template <int D>
+class World {
+ public:
+  /// Runs last, on the thread that calls `update`. Returning false drops the contact.
+  using Predicate = std::function<bool(const Contact<D>&)>;
+  using ColliderOrBody = std::variant<Collider, Body>;
+
+  explicit World(Scheme scheme = {}, WorldOptions options = {});
+
+  const Scheme& scheme() const;
+  const WorldOptions& options() const;
+  void set_options(WorldOptions options);
+  void set_predicate(Predicate predicate);
+
+  // Colliders
+
+  Problem check(const ColliderDef<D>& def) const;
+  Collider add(const ColliderDef<D>& def);
+  std::vector<Collider> add(std::span<const ColliderDef<D>> defs);
+  void remove(Collider collider);
+  void remove(std::span<const Collider> colliders);
+
+  /// In the body's frame, where the collider has a body. The rotation is normalised.
+  void set_pose(Collider collider, const Pose<D>& pose);
+  void set_poses(std::span<const Collider> colliders, std::span<const Pose<D>> poses);
+  void set_position(Collider collider, const Vec<D>& position);
+  void set_positions(std::span<const Collider> colliders, std::span<const Vec<D>> positions);
+  void set_filter(Collider collider, const Filter& filter);
+  /// Takes one filter a collider, or one for all.
+  void set_filters(std::span<const Collider> colliders, std::span<const Filter> filters);
+  void set_enabled(Collider collider, bool enabled);
+  void set_enabled(std::span<const Collider> colliders, bool enabled);
+  /// Changes anything: pass what `get` returned, edited.
+  void set(Collider collider, const ColliderDef<D>& def);
+
+  bool contains(Collider collider) const;
+  ColliderDef<D> get(Collider collider) const;
+  const Shape<D>& shape(Collider collider) const;
+  /// In the world's frame.
+  Pose<D> pose(Collider collider) const;
+  std::size_t size() const;
+  /// In index order.
+  std::vector<Collider> colliders() const;
+
+  // Bodies
+
+  Body add_body(const Pose<D>& pose = {});
+  /// Removes the body's colliders too.
+  void remove(Body body);
+  void set_pose(Body body, const Pose<D>& pose);
+  bool contains(Body body) const;
+  Pose<D> pose(Body body) const;
+  std::vector<Body> bodies() const;
+  std::vector<Collider> colliders(Body body) const;
+
+  // Listed pairs
+
+  /// The two block each other whatever their filters, bodies and `is_static` say. `listed = false` takes it back.
+  void include(Collider a, Collider b, bool listed = true);
+  void exclude(ColliderOrBody a, ColliderOrBody b, bool listed = true);
+
+  // Stepping
+
+  /// Shows the edits, finds the contacts, and sets the events to their difference from the last update's.
+  void update();
+  /// Shows the edits to queries and verdicts alone, for steps that need no contacts.
+  void update_queries();
+
+  /// In ascending order of (a.index, b.index). The three spans hold until the next `update`.
+  std::span<const Contact<D>> contacts() const;
+  std::span<const Touch> began() const;
+  /// As they were last seen; the handle of a removed collider is stale by now.
+  std::span<const Touch> ended() const;
+
+  /// What `a` does on meeting `b`, wherever they are.
+  Verdict decide(Collider a, Collider b) const;
+  Explanation explain(Collider a, Collider b, std::string_view a_name = "A", std::string_view b_name = "B") const;
+  /// The pair rules as of the last update. A collider's index is its member's, and a body's index its number.
+  const Sieve& sieve() const;
+
+  // Scene queries. Ties go to the lowest index; lists of hits are in order of t, other lists in index order.
+
+  std::optional<Found<RayHit<D>>> cast_ray(const Ray<D>& ray, const QueryFilter& filter = {}) const;
+  /// Whether the ray hits anything; it stops at the first that it finds.
+  bool cast_ray_any(const Ray<D>& ray, const QueryFilter& filter = {}) const;
+  /// The first hit on each collider.
+  std::vector<Found<RayHit<D>>> cast_ray_all(const Ray<D>& ray, const QueryFilter& filter = {}) const;
+  /// The closest hit of each ray, on the world's threads.
+  void cast_rays(std::span<const Ray<D>> rays, std::span<std::optional<Found<RayHit<D>>>> hits,
+                 const QueryFilter& filter = {}) const;
+
+  /// Moves a shape from `pose` by up to `max_t` times `direction`, and returns the first thing that it meets.
+  std::optional<Found<SweepHit<D>>> sweep(const Shape<D>& shape, const Pose<D>& pose, const Vec<D>& direction,
+                                          double max_t = infinity, const QueryFilter& filter = {}) const;
+
+  /// The colliders at a distance of at most `margin` from the shape, which is `a` in each separation.
+  std::vector<Found<Separation<D>>> overlapping(const Shape<D>& shape, const Pose<D>& pose, double margin = 0,
+                                                const QueryFilter& filter = {}) const;
+  std::vector<Found<Separation<D>>> containing(const Vec<D>& point, const QueryFilter& filter = {}) const;
+  /// The collider with the least signed distance from the shape, if that is at most `max_distance`.
+  std::optional<Found<Separation<D>>> nearest(const Shape<D>& shape, const Pose<D>& pose,
+                                              double max_distance = infinity, const QueryFilter& filter = {}) const;
+  /// Sets `found` to the colliders whose bounds overlap the box. Reusing one vector avoids allocation.
+  void in_box(const Aabb<D>& box, std::vector<Collider>& found, const QueryFilter& filter = {}) const;
+
+  // Geometry of two colliders as of the last update, whatever their filters say.
+
+  Separation<D> distance(Collider a, Collider b) const;
+
+ private:
+  Owned<WorldState<D>> state_;
+};
+
+using World2 = World<2>;
+using World3 = World<3>;
+
+}  // namespace tamis
