@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "tamis/geometry/shape.hpp"
+
+namespace tamis::io {
+
+struct Limits;
+
+/// Every index is in range and every coordinate finite. A file of points alone has no triangles.
+struct MeshFile {
+  std::vector<Vec3> vertices;
+  std::vector<Triangle> triangles;
+};
+
+/// Reads OBJ, STL (text or binary), glTF or GLB, by the path's extension in any letter case. OBJ keeps its vertices'
+/// order; STL's equal corners become one vertex; a glTF scene becomes one mesh, with its nodes' transforms applied.
+/// A malformed file throws an `Error` that names the file and the cause.
+MeshFile read_mesh(const std::filesystem::path& path, const Limits& limits);
+
+/// The same for a file's bytes. `path` gives the format, the name in errors and the folder of a glTF's buffers.
+MeshFile parse_mesh(std::string_view bytes, const std::filesystem::path& path, const Limits& limits);
+
+}  // namespace tamis::io
