@@ -110,13 +110,21 @@ class Sieve {
   Response by_layers(const Class& a, const Class& b) const;
   /// Whether a ray or other query with this filter meets the class, by the dialect's query rule.
   bool query_meets(const Class& query, const Class& target) const;
+  static constexpr bool envs_differ(std::uint32_t a, std::uint32_t b) { return a != b && a != none && b != none; }
   /// Whether there is any `include` or `exclude` entry.
   bool has_listed_pairs() const { return !includes_.empty() || !excludes_.empty(); }
   /// Every `include` entry, in both directions.
   const std::set<std::pair<std::uint32_t, std::uint32_t>>& include_entries() const { return includes_; }
 
  private:
-  const Member& member(std::uint32_t index) const;
+  [[noreturn]] static void fail_no_member(std::uint32_t index);
+  const Member& member(std::uint32_t index) const {
+    if (!contains(index)) fail_no_member(index);
+    return members_[index];
+  }
+  bool share_body(std::uint32_t a, std::uint32_t b) const {
+    return a != b && members_[a].body != none && members_[a].body == members_[b].body;
+  }
   bool is_excluded(std::uint32_t a, std::uint32_t b) const;
   std::uint32_t join_class(const Traits& traits);
   void leave_class(std::uint32_t class_id);
