@@ -30,4 +30,12 @@ std::optional<Separation<D>> contact(const Shape<D>& a, const Pose<D>& pose_a, c
 template <int D>
 bool overlaps(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b);
 
+/// From the shape, which is a, to the point: below zero inside a solid. `point_a` is the nearest point of the surface.
+template <int D>
+Separation<D> distance(const Shape<D>& shape, const Pose<D>& pose, const Vec<D>& point);
+
+/// Whether the point is inside a solid or on a surface.
+template <int D>
+bool contains(const Shape<D>& shape, const Pose<D>& pose, const Vec<D>& point);
+
 }  // namespace tamis

@@ -20,6 +20,8 @@ template <int D>
 struct ChildShape;
 template <int D>
 struct ShapeData;
+template <int D>
+struct ShapeDef;
 
 /// An immutable shape in its own frame. Copies share their data. Convex shapes are solid; meshes and chains are
 /// surfaces.
@@ -28,6 +30,8 @@ class Shape {
  public:
   /// A point at the origin.
   Shape();
+  /// Throws what `check(def)` finds, as do the named constructors below.
+  explicit Shape(ShapeDef<D> def);
 
   static Shape sphere(double radius)
     requires(D == 3);
@@ -81,6 +85,23 @@ struct ChildShape {
   Shape<D> shape{};
   Pose<D> pose{};
 };
+
+/// The arguments of any shape, to `check` them before making it. Those that do not apply to the type are ignored.
+template <int D>
+struct ShapeDef {
+  ShapeType type = ShapeType::sphere;
+  double radius = 0;
+  Vec<D> from{}, to{};
+  Vec<D> half_extents{};
+  Vec<D> normal{};
+  std::vector<Vec<D>> points{};  ///< of a hull, a mesh or a chain
+  std::vector<Triangle> triangles{};
+  bool loop = false;
+  std::vector<ChildShape<D>> children{};
+};
+
+template <int D>
+Problem check(const ShapeDef<D>& def);
 
 using Shape2 = Shape<2>;
 using Shape3 = Shape<3>;
