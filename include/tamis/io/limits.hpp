@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "tamis/core/error.hpp"
+
+namespace tamis::io {
+
+/// How much a file may ask for. The defaults lie well above real use, and stop a runaway input within seconds.
+struct Limits {
+  std::uint64_t file_bytes = 1'000'000'000;
+  std::uint64_t values = 50'000'000;  ///< numbers, strings, lists and objects in one JSON file
+  std::uint64_t nesting = 200;
+  std::uint64_t colliders = 4'000'000;
+  std::uint64_t triangles = 20'000'000;
+  std::uint64_t pairs = 10'000'000;  ///< whose bounds overlap and whose filters let them meet
+  std::uint64_t steps = 10'000'000;
+  std::uint64_t expansion = 1'000'000;  ///< objects made by includes and instances
+  std::uint64_t matrix_names = 10'000;
+
+  using Field = std::uint64_t Limits::*;
+
+  /// Where `count` is past a limit, a message that names it and says how to raise it:
+  /// `refuse(limits.check(&Limits::triangles, count), file)`.
+  Problem check(Field limit, std::uint64_t count) const;
+
+  /// Sets a limit by its field's name. An unknown name is an error.
+  void set(std::string_view name, std::uint64_t value);
+};
+
+}  // namespace tamis::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tamis/io/limits.hpp"
+
+namespace tamis::io {
+
+/// The text of one input, from a file or from memory. Paths are UTF-8 on every system.
+///
+/// UTF-16, UTF-32 and Windows-1252 become UTF-8, a byte order mark goes, and every line ends in '\n'.
+/// Binary data and Git LFS pointers are errors.
+class Source {
+ public:
+  static Source from_file(const std::string& path, const Limits& limits = {});
+  /// `name` stands for the input in messages. Files that the text refers to are looked for in `folder`.
+  static Source from_text(std::string bytes, std::string name = "<text>", std::string folder = {});
+
+  const std::string& text() const { return text_; }
+  const std::string& name() const { return name_; }
+  const std::string& folder() const { return folder_; }
+  /// Where a file that the text refers to lies. Backslashes separate folders too.
+  std::string resolve(std::string_view reference) const;
+
+ private:
+  std::string text_, name_, folder_;
+};
+
+}  // namespace tamis::io
