@@ -1,0 +1,14 @@
+#pragma once
+
+#include "frame/command.hpp"
+
+namespace tamis::cli {
+
+/// Reads the words after a command's name, the common options included. Wrong usage is an error.
+/// Where "--help" is among the values, nothing else is.
+Values parse_arguments(const Command& command, const std::vector<std::string>& words);
+
+void print_help(Printer& out, const Command& command);
+void print_overview(Printer& out, const std::vector<Command>& commands);
+
+}  // namespace tamis::cli

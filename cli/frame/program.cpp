@@ -1,0 +1,113 @@
+#include "frame/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <new>
+#include <system_error>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "frame/parse.hpp"
+#include "tamis/core/text.hpp"
+
+namespace tamis::cli {
+namespace {
+
+/// Standard output, on which a failed write is an error and not a silently shorter result.
+class StandardOutput final : public io::Output {
+ public:
+  void write(std::string_view bytes) override {
+    if (!bytes.empty()) check(std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size());
+  }
+  static void flush() { check(std::fflush(stdout) == 0); }
+
+ private:
+  static void check(bool written) {
+    if (!written) fail("the result cannot be written: " + std::generic_category().message(errno));
+  }
+};
+
+class StandardError final : public io::Output {
+ public:
+  void write(std::string_view bytes) override {
+    if (!bytes.empty()) static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), stderr));
+  }
+};
+
+bool terminal_takes_colour() {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return std::string_view(value == nullptr ? "" : value);
+  };
+  return isatty(fileno(stdout)) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+const Command& find_command(const std::vector<Command>& commands, std::string_view word) {
+  std::vector<std::string_view> known;
+  for (const Command& command : commands) {
+    if (same_word(word, command.name)) return command;
+    known.push_back(command.name);
+  }
+  if (word.starts_with('-')) fail(fmt::format("the command comes first, as in: tamis COMMAND FILE {}", word));
+  fail(unknown_word_message("command", word, known));
+}
+
+Status dispatch(const std::vector<std::string>& words, io::Output& out, io::Output& err, bool colour) {
+  const std::vector<Command> commands = all_commands();
+  Printer printer(words.empty() ? err : out, colour && !words.empty());
+  if (words.empty()) {
+    print_overview(printer, commands);
+    return Status::bad_input;
+  }
+  if (words[0] == "--version") {
+    printer.text("tamis ").line(version());
+  } else if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    words.size() > 1 ? print_help(printer, find_command(commands, words[1])) : print_overview(printer, commands);
+  } else {
+    const Command& command = find_command(commands, words[0]);
+    Values values = parse_arguments(command, {words.begin() + 1, words.end()});
+    if (!values.contains("--help")) {
+      Call call(command, std::move(values), out, err, colour);
+      return command.run(call);
+    }
+    print_help(printer, command);
+  }
+  return Status::done;
+}
+
+int report_errors(io::Output& err, FunctionRef<Status()> action) {
+  Printer printer(err, false);
+  try {
+    return static_cast<int>(action());
+  } catch (const std::bad_alloc&) {
+    printer.line("tamis: out of memory");
+  } catch (const std::exception& error) {
+    printer.text("tamis: ").line(error.what());
+  }
+  return static_cast<int>(Status::bad_input);
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& words, io::Output& out, io::Output& err, bool colour) {
+  return report_errors(err, [&] { return dispatch(words, out, err, colour); });
+}
+
+int run(const std::vector<std::string>& words) {
+  StandardOutput out;
+  StandardError err;
+  return report_errors(err, [&] {
+    const Status status = dispatch(words, out, err, terminal_takes_colour());
+    StandardOutput::flush();
+    return status;
+  });
+}
+
+}  // namespace tamis::cli

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "tamis/audit/setup.hpp"
+#include "tamis/io/source.hpp"
+#include "tamis/world/world.hpp"
+
+namespace tamis::io {
+
+template <int D>
+struct SceneCollider {
+  std::string id{};
+  std::optional<Shape<D>> shape{};  ///< without one, it takes part in the pair rules alone
+  Vec<D> position{};                ///< in the world's frame, whatever the body
+  Rotation<D> rotation{};
+  Filter filter{};
+  bool is_static = false;
+  bool sensor = false;
+  bool enabled = true;
+  std::string body{};  ///< empty: none
+  std::optional<std::uint32_t> env{};
+  std::uint32_t line = 0;  ///< in the scene's file; 0 where it has none
+};
+
+/// All the ids that one should meet, itself included if two of its kind should meet.
+struct SceneExpectation {
+  std::string id{};
+  std::vector<std::string> partners{};
+  std::uint32_t line = 0;
+};
+
+/// A mesh or hull that was read from a file. A saved scene names that file again, in place of the points.
+struct ShapeFile {
+  Shape3 shape{};
+  std::string path{};
+  Vec3 scale{1, 1, 1};
+};
+
+/// What a scene file holds.
+template <int D>
+struct Scene {
+  Scheme scheme{};
+  std::vector<SceneCollider<D>> colliders{};
+  std::vector<std::pair<std::string, std::string>> exclude{};  ///< ids or bodies; a name that is both means both
+  std::vector<std::pair<std::string, std::string>> include{};  ///< ids
+  std::vector<SceneExpectation> expect{};
+  std::vector<ShapeFile> shape_files{};
+  std::string file{};  ///< where it was read from, for messages
+};
+
+using Scene2 = Scene<2>;
+using Scene3 = Scene<3>;
+using AnyScene = std::variant<Scene2, Scene3>;
+
+AnyScene read_scene(const Source& source, const Limits& limits = {});
+
+/// The file appears whole or not at all.
+template <int D>
+void write_scene(const Scene<D>& scene, const std::string& path);
+/// The text of that file, were it to stand in `folder`.
+template <int D>
+std::string scene_text(const Scene<D>& scene, const std::string& folder = {});
+
+/// The place in `colliders` of this id. An unknown one is an error that names the nearest.
+template <int D>
+std::uint32_t find_collider(const Scene<D>& scene, std::string_view id);
+
+/// Entry i is collider i.
+template <int D>
+audit::Setup to_setup(const Scene<D>& scene);
+
+template <int D>
+struct SceneWorld {
+  World<D> world;                   ///< a collider's `user_data` is its place in the scene's list
+  std::vector<Collider> colliders;  ///< by that place; one without a shape is not in the world, and has no handle
+  std::vector<std::pair<std::string, Body>> bodies;  ///< all at the origin, in order of first mention
+};
+
+/// The world has not had its first `update`.
+template <int D>
+SceneWorld<D> to_world(const Scene<D>& scene, WorldOptions options = {});
+
+}  // namespace tamis::io
