@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tamis/arena/layout.hpp"
+#include "tamis/core/owned.hpp"
+#include "tamis/world/world.hpp"
+
+namespace tamis::arena {
+
+enum class EventType : std::uint8_t {
+  enter,               ///< agent, region
+  leave,               ///< agent, region
+  door_open,           ///< door
+  door_closed,         ///< door
+  door_locked,         ///< door
+  door_transitioning,  ///< door, the state that it is going to
+  door_refused,        ///< door, "locked" or "missing"
+  door_waiting,        ///< door, the agent in its opening
+  door_pushed,         ///< door, agent
+  snapshot,            ///< "arena"
+  relocated,           ///< agent, what a snapshot left it inside
+  end,                 ///< reason
+};
+
+std::string_view name(EventType type);
+
+struct Event {
+  std::uint64_t step = 0;
+  EventType type = EventType::enter;
+  std::string subject{}, object{};
+
+  friend bool operator==(const Event&, const Event&) = default;
+};
+
+/// An agent as the last step left it.
+struct Agent {
+  Vec3 position{};                       ///< of its feet
+  double heading = 0;                    ///< in (-180, 180]
+  std::string hit{};                     ///< the id of the piece or agent that blocked that step; else empty
+  std::vector<std::uint32_t> regions{};  ///< those that hold its centre, as places in the layout's `def.regions`
+  double distance = 0;                   ///< walked since the start
+
+  friend bool operator==(const Agent&, const Agent&) = default;
+};
+
+struct CameraView {
+  Vec3 position{}, target{};
+  std::optional<std::uint32_t> blocked_by{};  ///< a piece
+};
+
+struct ArenaState;
+
+/// A running arena. Agents and doors are numbered in the order of `def().agents` and `layout().doors`.
+///
+/// A copy is independent and goes on identically. It shares the pieces and, until a door changes, their colliders.
+/// A refused call changes nothing. `const` calls are safe from many threads.
+class Arena {
+ public:
+  /// Starts at step 0, with that step's timeline entries applied.
+  explicit Arena(ArenaDef def = {});
+  /// What the constructor would refuse.
+  static Problem check(const ArenaDef& def);
+
+  const ArenaDef& def() const;
+
+  // Running
+
+  /// Applies the timeline, moves doors and then agents in order, and fires triggers. It may go on past `finished()`.
+  void step();
+  /// Back to step 0, by default with the seed that it last had.
+  void reset(std::optional<std::uint64_t> seed = {});
+  std::uint64_t step_count() const;
+  double time() const;
+  std::uint64_t seed() const;
+  /// Whether `def().steps` have been taken, or the run was ended.
+  bool finished() const;
+  const std::optional<std::string>& end_reason() const;
+  /// Those of the last step. What a program does between two steps counts toward the later, as a timeline entry would.
+  std::span<const Event> events() const;
+
+  // Agents
+
+  std::span<const Agent> agents() const;
+  /// An unknown id is an error.
+  std::size_t agent_index(std::string_view id) const;
+  /// Replaces the agent's `moves` with a plan velocity until `release`. With no heading it faces the way that it goes.
+  void steer(std::size_t agent, const Vec2& velocity, std::optional<double> heading = {});
+  void release(std::size_t agent);
+  /// Puts the agent on the first ground at or below `elevation`. A place that is not free is refused.
+  void place(std::size_t agent, const Vec2& position, double elevation = 0);
+  /// The agent's capsule where it stands. It is not in `world()`.
+  ColliderDef<3> agent_collider(std::size_t agent) const;
+
+  // Senses
+
+  /// For each of the agent's sensor rays: the distance to the first thing that would block it, or `sensor_range`.
+  void sense(std::size_t agent, std::span<double> ranges) const;
+  std::vector<double> sense(std::size_t agent) const;
+  double sensor_range(std::size_t agent) const;
+  /// Whether no wall, shut door or structure lies between two points. Agents hide nothing.
+  bool line_of_sight(const Vec3& from, const Vec3& to) const;
+  /// Between the centres of two agents.
+  bool sees(std::size_t agent, std::size_t other) const;
+  /// Nothing where the definition has no camera.
+  std::optional<CameraView> camera() const;
+
+  // Doors and snapshots
+
+  std::size_t door_index(std::string_view id) const;
+  DoorState door_state(std::size_t door) const;
+  /// Takes effect at once: the door's look and its collider change together.
+  void act(std::size_t door, DoorAction action);
+  /// Replaces every piece; their handles go stale. Agents left inside something move to the nearest free place.
+  void apply(const LayoutDef& snapshot);
+  void end(std::string reason);
+
+  // Pieces
+
+  const Layout& layout() const;
+  /// The same, to keep beyond the next snapshot.
+  const std::shared_ptr<const Layout>& shared_layout() const;
+  Look look(std::size_t piece) const;
+  Collider collider(std::size_t piece) const;
+  /// The pieces' colliders, each with its piece's number as user data. Ask again after any call that is not `const`.
+  const World3& world() const;
+
+  /// For the library's own use.
+  const ArenaState& state() const { return *state_; }
+  ArenaState& state() { return *state_; }
+
+ private:
+  Owned<ArenaState> state_;
+};
+
+}  // namespace tamis::arena

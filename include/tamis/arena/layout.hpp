@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tamis/arena/definition.hpp"
+#include "tamis/filter/scheme.hpp"
+#include "tamis/world/collider.hpp"
+
+namespace tamis::arena {
+
+enum class PieceKind : std::uint8_t { floor, wall, post, door, ramp, deck };
+
+std::string_view name(PieceKind kind);
+
+/// One convex thing in an arena. Its mesh and its collider both come from `shape` and `pose`.
+struct Piece {
+  std::string id{};
+  PieceKind kind = PieceKind::wall;
+  Shape3 shape{};  ///< a box or a hull
+  Pose3 pose{};    ///< of a door: when shut
+  std::uint32_t material = 0;
+  bool scenery = false;                 ///< seen, but not solid
+  std::optional<std::uint32_t> door{};  ///< its place in `Layout::doors`
+};
+
+struct Door {
+  DoorDef def{};
+  std::uint32_t piece = 0;
+  /// An open panel is the shut one turned by `swing` degrees about the upright line through `hinge`.
+  Vec3 hinge{};
+  double swing = -90;
+};
+
+/// What a definition stands for. Disabled walls and their doors are not in it.
+struct Layout {
+  LayoutDef def{};
+  std::vector<Piece> pieces{};
+  std::vector<Door> doors{};
+  std::vector<Material> materials{};  ///< of every piece, and of every door state
+};
+
+/// Refuses a bad definition, naming the id at fault.
+Layout build(const LayoutDef& def);
+
+/// How a piece is drawn, and whether it stops agents.
+struct Look {
+  Pose3 pose{};
+  std::uint32_t material = 0;  ///< its place in `Layout::materials`
+  bool solid = true;
+};
+
+/// `state` matters only to a door.
+Look look(const Layout& layout, std::uint32_t piece, DoorState state);
+/// The piece's static collider, with `piece` as its user data. Scenery is a sensor on the layer `scenery`.
+ColliderDef<3> collider(const Layout& layout, std::uint32_t piece, DoorState state);
+
+/// Flat-shaded, in the piece's frame, counter-clockwise from outside.
+struct Mesh {
+  std::vector<Vec3> vertices, normals;
+  std::vector<Triangle> triangles;
+};
+
+Mesh mesh(const Piece& piece);
+
+/// The `godot4` dialect with the layers `solid`, `agent` and `scenery`.
+Scheme scheme();
+
+bool contains(const Area& area, const Vec2& point);
+/// The area's border, to draw it. A circle gives 128 points.
+std::vector<Vec2> border(const Area& area);
+
+}  // namespace tamis::arena

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "tamis/arena/arena.hpp"
+#include "tamis/io/source.hpp"
+
+namespace tamis::io {
+
+/// Reads an arena file, and the tracks that it names. `Arena`'s constructor checks how its parts fit together.
+arena::ArenaDef read_arena(const Source& source, const Limits& limits = {});
+/// Reads a snapshot: the "arena" object alone.
+arena::LayoutDef read_layout(const Source& source, const Limits& limits = {});
+/// Reads a CSV of time, x and y.
+arena::Track read_track(const Source& source);
+
+/// An arena file that reads back as `def`. Tracks are written into it, so it needs no other file.
+std::string arena_json(const arena::ArenaDef& def);
+
+/// A running arena as versioned JSON. The restored one goes on identically, but gives out handles of its own.
+std::string store_arena(const arena::Arena& arena);
+arena::Arena restore_arena(const Source& source, const Limits& limits = {});
+
+}  // namespace tamis::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "tamis/arena/summary.hpp"
+
+namespace tamis::io {
+
+/// Writes a run's files into a folder, whoever steers. They appear, whole, at `finish`.
+///
+///     RunWriter writer(arena, "out");
+///     while (!arena.finished()) {
+///       arena.step();
+///       writer.add(arena);
+///     }
+///     writer.finish();
+class RunWriter {
+ public:
+  /// Records the arena as it stands. Makes the folder where there is none.
+  RunWriter(const arena::Arena& arena, const std::string& folder);
+  RunWriter(RunWriter&& other) noexcept;
+  RunWriter& operator=(RunWriter&& other) noexcept;
+  ~RunWriter();
+
+  /// Call it after every step: a step that was left out or added twice is an error.
+  void add(const arena::Arena& arena);
+  void finish();
+  const arena::Summary& summary() const;
+
+ private:
+  struct Files;
+  std::unique_ptr<Files> files_;
+};
+
+/// What summary.json holds.
+std::string summary_json(const arena::Summary& summary);
+
+/// The bytes of a binary glTF file of what is seen: a node for each piece and agent, named by its id.
+std::string arena_glb(const arena::Arena& arena);
+
+}  // namespace tamis::io
