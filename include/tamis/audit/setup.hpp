@@ -31,6 +31,8 @@ struct Entry {
   /// A notices B when `A.notices` and `B.sort` share a bit. In a one-way dialect A must notice B; in the others one of
   /// the two must notice the other.
   std::uint8_t sort = 1, notices = 0xff;
+  /// The author picked the layers one by one, by name or position, so several of them are no accident.
+  bool layers_listed = false;
 };
 
 class Setup;
