@@ -57,5 +57,7 @@ std::string brief(const Vec<D>& vector) {
 
 /// "1 contact", "2 contacts"
 std::string counted(std::size_t count, std::string_view noun);
+/// "a, b, c and 7 more"
+std::string listed(const std::vector<std::string>& names, std::size_t most = 12);
 
 }  // namespace tamis::cli

@@ -16,7 +16,7 @@ struct LimitRow {
   std::string_view name, counted;
 };
 
-constexpr std::array<LimitRow, 9> limit_rows{{
+constexpr std::array<LimitRow, 10> limit_rows{{
     {&Limits::file_bytes, "file_bytes", "bytes in one file"},
     {&Limits::values, "values", "values in one file"},
     {&Limits::nesting, "nesting", "levels of nesting"},
@@ -26,6 +26,7 @@ constexpr std::array<LimitRow, 9> limit_rows{{
     {&Limits::steps, "steps", "steps"},
     {&Limits::expansion, "expansion", "objects from includes and instances"},
     {&Limits::matrix_names, "matrix_names", "names in a matrix"},
+    {&Limits::classes, "classes", "distinct rows in a matrix"},
 }};
 
 /// Readers recurse, and this many levels fit the smallest common stack.

@@ -16,8 +16,9 @@ struct Limits {
   std::uint64_t triangles = 20'000'000;
   std::uint64_t pairs = 10'000'000;  ///< whose bounds overlap and whose filters let them meet
   std::uint64_t steps = 10'000'000;
-  std::uint64_t expansion = 1'000'000;  ///< objects made by includes and instances
+  std::uint64_t expansion = 2'000'000;  ///< objects made by includes and instances
   std::uint64_t matrix_names = 10'000;
+  std::uint64_t classes = 10'000;  ///< distinct rows of a matrix that is compiled to bits
 
   using Field = std::uint64_t Limits::*;
 

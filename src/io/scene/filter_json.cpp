@@ -139,7 +139,7 @@ LayerRule read_layer_rule(const Json& rule) {
           static_cast<Response>(rule["response"].choice({"ignore", "overlap", "block"}))};
 }
 
-void write_bits(JsonWriter& json, std::uint64_t bits, const Scheme& scheme) {
+void write_bits(JsonWriter& json, std::uint64_t bits, const Scheme& scheme, bool listed) {
   std::vector<std::string_view> names;
   for (std::size_t bit = 0; bit < scheme.layers().size() && bit < 64; ++bit) {
     if ((bits >> bit & 1) != 0 && !scheme.layers()[bit].empty()) names.push_back(scheme.layers()[bit]);
@@ -148,6 +148,10 @@ void write_bits(JsonWriter& json, std::uint64_t bits, const Scheme& scheme) {
     json.value("all");
   } else if (bits != 0 && std::ssize(names) == std::popcount(bits)) {
     json.value(names);
+  } else if (listed && std::popcount(bits) > 1) {
+    json.begin_object().key("bits").begin_list();
+    for (std::uint64_t rest = bits; rest != 0; rest &= rest - 1) json.value(std::countr_zero(rest));
+    json.end().end();
   } else if (bits <= UINT32_MAX) {
     json.value(bits);
   } else {
@@ -208,7 +212,12 @@ Filter read_filter(const Json& filter, const Scheme& scheme, bool is_static) {
   return result;
 }
 
-void write_filter(JsonWriter& json, const Filter& filter, const Scheme& scheme) {
+bool lists_layers(const Json& filter, const Scheme& scheme) {
+  const Json layers = either_spelling(filter, "layers", scheme.info().layers_key);
+  return layers.is_list() || layers.is_object() || (layers.is_text() && same_word(layers.text().substr(0, 2), "0b"));
+}
+
+void write_filter(JsonWriter& json, const Filter& filter, const Scheme& scheme, bool layers_listed) {
   if (!filter.dialect()) return;
   refuse(scheme.check(filter));
   const DialectInfo& dialect = scheme.info();
@@ -216,8 +225,8 @@ void write_filter(JsonWriter& json, const Filter& filter, const Scheme& scheme) 
   if (dialect.dialect == Dialect::named) {
     json.field("layers", filter.names());
   } else {
-    write_bits(json.key(dialect.layers_key), filter.layers(), scheme);
-    write_bits(json.key(dialect.mask_key), filter.mask(), scheme);
+    write_bits(json.key(dialect.layers_key), filter.layers(), scheme, layers_listed);
+    write_bits(json.key(dialect.mask_key), filter.mask(), scheme, false);
   }
   if (filter.group() != 0) {
     json.key(dialect.group_key.empty() ? "group" : dialect.group_key);

@@ -15,7 +15,9 @@ void write_scheme(JsonWriter& json, const Scheme& scheme);
 
 /// Unset where `filter` is absent. What it leaves out takes the dialect's default, which in Bullet follows `is_static`.
 Filter read_filter(const Json& filter, const Scheme& scheme, bool is_static = false);
+/// Whether a filter that has been read picks its layers one by one: by name, by position or in binary.
+bool lists_layers(const Json& filter, const Scheme& scheme);
 /// Writes the field "filter" into the open object, with the engine's own keys; nothing where the filter is unset.
-void write_filter(JsonWriter& json, const Filter& filter, const Scheme& scheme);
+void write_filter(JsonWriter& json, const Filter& filter, const Scheme& scheme, bool layers_listed = false);
 
 }  // namespace tamis::io

@@ -1,0 +1,51 @@
+#include "frame/input.hpp"
+
+#include <fmt/core.h>
+
+#include "tamis/core/text.hpp"
+
+namespace tamis::cli {
+namespace {
+
+std::optional<int> chosen_space(const Call& call) {
+  if (!call.has(space_option.key())) return {};
+  const std::string& word = call.text(space_option.key());
+  if (word == "2" || same_word(word, "2d")) return 2;
+  if (word == "3" || same_word(word, "3d")) return 3;
+  fail(fmt::format("{}: '{}' is not 2d or 3d", space_option.key(), word));
+}
+
+}  // namespace
+
+io::Input load_input(Call& call) {
+  io::Input input = io::load(call.text("FILE"), {call.limits(), chosen_space(call)});
+  if (const auto* setup = std::get_if<audit::Setup>(&input.content)) {
+    for (const std::string& note : setup->notes()) call.note(note);
+  } else if (const auto* scene = std::get_if<io::Scene3>(&input.content)) {
+    for (const io::ShapeFile& file : scene->shape_files) call.protect(file.path);
+  }
+  return input;
+}
+
+audit::Setup load_setup(Call& call) { return io::to_setup(load_input(call)); }
+
+NotSolid::NotSolid(const io::Input& input) {
+  if (!std::holds_alternative<arena::ArenaDef>(input.content)) return;
+  ids_.emplace();
+  const io::AnyScene scene = io::to_scene(input);
+  for (const auto& collider : std::get<io::Scene3>(scene).colliders) {
+    if (collider.sensor || !collider.enabled) ids_->push_back(collider.id);
+  }
+}
+
+void NotSolid::write(io::JsonWriter& json) const {
+  if (ids_) json.field("not_solid", *ids_);
+}
+
+void NotSolid::print(Printer& out) const {
+  if (!ids_) return;
+  out.line(ids_->empty() ? "Every piece is solid."
+                         : fmt::format("Not solid: {}. Every other piece is.", listed(*ids_, ids_->size())));
+}
+
+}  // namespace tamis::cli

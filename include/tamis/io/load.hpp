@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "tamis/arena/definition.hpp"
+#include "tamis/audit/setup.hpp"
+#include "tamis/io/scene.hpp"
+
+namespace tamis::io {
+
+struct LoadOptions {
+  Limits limits{};
+  std::optional<int> space{};  ///< 2 or 3: which physics to read, where an engine's project has both
+};
+
+/// Whatever a file or folder turned out to hold. Another engine's project gives a `Setup`.
+struct Input {
+  std::string path{};
+  std::variant<Scene2, Scene3, arena::ArenaDef, audit::Setup> content{};
+};
+
+/// Reads a scene, a soft scene, an arena, or another engine's project. A JSON file's keys tell which kind it is.
+Input load(const std::string& path, const LoadOptions& options = {});
+/// The same for the text of one of the three JSON kinds.
+Input load(const Source& source, const Limits& limits = {});
+
+/// Who is there, and who may meet whom.
+audit::Setup to_setup(const Input& input);
+
+/// The colliders of a scene, or of an arena at its start. The other kinds have none, and are an error.
+AnyScene to_scene(Input input);
+
+}  // namespace tamis::io
