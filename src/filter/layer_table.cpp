@@ -31,6 +31,21 @@ LayerTable::LayerTable(std::vector<std::string> layers, std::vector<LayerRule> r
   for (std::uint32_t id = 0; id < ids_.size(); ++id) {
     last_wildcard_rule_.push_back(std::max(last_rule(id, wildcard), last_rule(wildcard, wildcard)));
   }
+
+  constexpr std::size_t most_compared = 1024;  // beyond this, comparing all with all costs more than it prunes
+  const bool compared = ids_.size() <= most_compared;
+  bits_met_.assign(ids_.size(), compared ? 0 : UINT64_MAX);
+  for (std::uint32_t a = 0; compared && a < ids_.size(); ++a) {
+    for (std::uint32_t b = 0; b < ids_.size(); ++b) {
+      if (weakest({&a, 1}, {&b, 1}).response != Response::ignore) bits_met_[a] |= bit_of(b);
+    }
+  }
+}
+
+std::uint64_t LayerTable::bits_met_by(std::span<const std::uint32_t> ids) const {
+  std::uint64_t bits = UINT64_MAX;
+  for (const std::uint32_t id : ids) bits &= bits_met_[id];
+  return bits;
 }
 
 std::optional<std::size_t> LayerTable::position(std::string_view layer) const {

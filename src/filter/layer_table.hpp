@@ -39,6 +39,11 @@ class LayerTable {
   /// The weakest response over all pairs of a layer of `a` and a layer of `b`.
   Match weakest(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b) const;
 
+  /// Layers as bits; past 64 they share them.
+  static std::uint64_t bit_of(std::uint32_t id) { return std::uint64_t{1} << id % 64; }
+  /// At least the bit of every layer that none of `ids` ignores.
+  std::uint64_t bits_met_by(std::span<const std::uint32_t> ids) const;
+
  private:
   /// The id of "*", and of every layer that no rule names: only wildcard rules match those.
   static constexpr std::uint32_t wildcard = 0;
@@ -51,6 +56,7 @@ class LayerTable {
   std::map<std::string, std::size_t, std::less<>> positions_;
   std::map<std::string, std::uint32_t, std::less<>> ids_;
   std::vector<std::uint32_t> last_wildcard_rule_;  ///< by id, counted as in `last_rule`
+  std::vector<std::uint64_t> bits_met_;            ///< by id
   std::unordered_map<std::uint64_t, std::uint32_t> last_rule_;
 };
 

@@ -144,7 +144,14 @@ bool Sieve::query_meets(const Class& query, const Class& target) const {
 
 Sieve::Class Sieve::make_class(const Traits& traits) const {
   Class made{scheme_.resolve(traits.filter, traits.is_static), traits.is_static, traits.sensor};
-  made.layer_ids = scheme_.table_->ids_of(made.filter.names());
+  if (scheme_.dialect() == Dialect::named) {
+    made.layer_ids = scheme_.table_->ids_of(made.filter.names());
+    made.offers = LayerTable::bit_of(made.layer_ids.front());
+    made.wants = scheme_.table_->bits_met_by(made.layer_ids);
+  } else {
+    made.offers = made.filter.layers();
+    made.wants = made.filter.mask();
+  }
   return made;
 }
 

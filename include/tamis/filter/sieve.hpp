@@ -66,6 +66,8 @@ class Sieve {
     bool is_static = false, sensor = false;
     std::uint32_t size = 0;                ///< enabled or not; a class of size 0 is unused
     std::vector<std::uint32_t> layer_ids;  ///< `named` only: the filter's layers as rows of the rule table
+    /// The filter as bits, for pruning. In `named`, classes that meet also pass `MaskRule::both` on these.
+    std::uint64_t offers = 0, wants = 0;
   };
 
   explicit Sieve(Scheme scheme = {});

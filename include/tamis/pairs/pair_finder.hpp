@@ -19,6 +19,8 @@ struct Pair {
   friend constexpr auto operator<=>(const Pair&, const Pair&) = default;
 };
 
+inline constexpr std::size_t default_max_pairs = 100'000'000;
+
 /// Keeps boxes with filters from step to step, and lists the pairs that overlap and may meet.
 ///
 ///     PairFinder<3> finder(Dialect::box2d);
@@ -30,7 +32,7 @@ class PairFinder {
  public:
   explicit PairFinder(Scheme scheme = {}, Executor executor = {});
 
-  /// Finds a NaN, or a low side above its high side. Infinite sides are fine.
+  /// Finds a NaN, a low side above its high side, or a box wholly beyond `max_coordinate`. Infinite sides are fine.
   static Problem check(const Aabb<D>& box);
 
   /// Returns the box's id. Ids count up from 0, and that of a removed box is used again.
@@ -52,6 +54,8 @@ class PairFinder {
   const Aabb<D>& box(std::uint32_t id) const;
   const Sieve& sieve() const;
   void set_executor(Executor executor);
+  /// `find` refuses to list more pairs than this, rather than run out of memory.
+  void set_max_pairs(std::size_t max_pairs);
 
  private:
   struct State;

@@ -1,0 +1,212 @@
+#include "spatial/box_tree.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <limits>
+
+#include "core/sort.hpp"
+#include "spatial/fit.hpp"
+#include "spatial/order.hpp"
+
+namespace tamis::spatial {
+namespace {
+
+/// What a sort costs for each leaf, in the unit of strain.
+constexpr double sort_cost = 1.0;
+
+/// Empties the last node of each level, whose spare lanes nothing else writes.
+template <class Numbers>
+void size_nodes(Numbers& numbers, const PackedTree& tree) {
+  using T = typename Numbers::value_type;
+  const std::size_t half_node = std::size_t{fan_out} * tree.layout.dimensions;
+  numbers.resize((tree.levels.back().first_node + 1) * 2 * half_node);
+  for (const PackedTree::Level& level : tree.levels) {
+    T* last = numbers.data() + (level.first_node + level.nodes() - 1) * 2 * half_node;
+    std::fill_n(last, half_node, std::numeric_limits<T>::infinity());
+    std::fill_n(last + half_node, half_node, -std::numeric_limits<T>::infinity());
+  }
+}
+
+template <int D, class T>
+void measure_levels(PackedTree& tree) {
+  for (std::uint32_t level = 0; level <= tree.top(); ++level) {
+    std::array<T, 9> extents{};
+    for (std::size_t i = 0; i < extents.size(); ++i) {
+      const auto entry = static_cast<std::uint32_t>(i * tree.levels[level].entries / extents.size());
+      const T* sides = tree.nodes<T>(level) + entry_offset<D>(entry);
+      for (std::size_t axis = 0; axis < D; ++axis) extents[i] += sides[(D + axis) * fan_out] - sides[axis * fan_out];
+    }
+    std::ranges::nth_element(extents, extents.begin() + 4);
+    tree.levels[level].typical_extent = static_cast<float>(extents[4]);
+  }
+}
+
+}  // namespace
+
+std::uint32_t BoxTree::append(std::uint32_t id) {
+  packed_.ids.push_back(id);
+  unsorted_ = true;
+  return static_cast<std::uint32_t>(packed_.ids.size() - 1);
+}
+
+void BoxTree::erase(std::uint32_t slot) {
+  packed_.ids[slot] = no_id;
+  mark_moved(slot);
+  unsorted_ |= ++erased_ > size();
+}
+
+void BoxTree::absorb(BoxTree& other) {
+  if (packed_.ids.empty()) {
+    packed_.ids.swap(other.packed_.ids);
+  } else {
+    packed_.ids.insert(packed_.ids.end(), other.packed_.ids.begin(), other.packed_.ids.end());
+  }
+  erased_ += other.erased_;
+  unsorted_ = true;
+  other.clear();
+}
+
+void BoxTree::clear() {
+  packed_.ids.clear();
+  packed_.levels.clear();
+  moved_leaves_.clear();
+  erased_ = cramped_leaves_ = 0;
+  all_moved_ = unsorted_ = false;
+}
+
+bool BoxTree::update(const TreeSource& source) {
+  if (packed_.ids.empty()) {
+    clear();
+    return false;
+  }
+  bool must_sort =
+      unsorted_ || packed_.layout.doubles != source.layout.doubles || source.tagged == packed_.tags.empty();
+  if (!must_sort && (all_moved_ || !moved_leaves_.empty())) {
+    const double allowed = wear_.size() > 1 ? sort_cost * static_cast<double>(wear_.size()) : far_side;
+    // The first test spares a refit when the order decays steadily; the second catches a sudden jump.
+    must_sort = debt_ + strain_ > allowed;
+    if (!must_sort) {
+      all_moved_ ? refit_all(source, false) : refit_moved(source);
+      debt_ += std::max(strain_, 0.0);
+      must_sort = strain_ > allowed;
+    }
+  }
+  if (must_sort) sort(source);
+  moved_leaves_.clear();
+  all_moved_ = unsorted_ = false;
+  return must_sort;
+}
+
+void BoxTree::sort(const TreeSource& source) {
+  std::vector<std::uint32_t>& ids = packed_.ids;
+  if (erased_ > 0) std::erase(ids, no_id);
+  erased_ = 0;
+  if (ids.empty()) {
+    clear();
+    return;
+  }
+
+  std::vector<std::uint64_t>& records = source.scratch;
+  records.assign(ids.begin(), ids.end());
+  if (source.zoned) {
+    sort_by_zone_and_place(records, source.boxes, source.tag_of, source.executor);
+  } else {
+    sort_by_place(records, source.boxes, source.executor);
+  }
+  std::ranges::transform(records, ids.begin(), low_half);
+
+  lay_out(source.layout);
+  fill_tags(source);
+  refit_all(source, true);
+  packed_.layout.pick(measure_levels<2, float>, measure_levels<2, double>, measure_levels<3, float>,
+                      measure_levels<3, double>)(packed_);
+  strain_ = debt_ = 0;
+}
+
+void BoxTree::lay_out(Layout layout) {
+  std::vector<PackedTree::Level>& levels = packed_.levels;
+  levels.assign(1, {.entries = static_cast<std::uint32_t>(packed_.ids.size())});
+  do {
+    levels.push_back(
+        {.first_node = levels.back().first_node + levels.back().nodes(), .entries = levels.back().nodes()});
+  } while (levels.back().entries > 1);
+  wear_.resize(levels[0].nodes());
+
+  packed_.layout = layout;
+  if (layout.doubles) {
+    packed_.floats = decltype(packed_.floats)();
+    size_nodes(packed_.doubles, packed_);
+  } else {
+    packed_.doubles = decltype(packed_.doubles)();
+    size_nodes(packed_.floats, packed_);
+  }
+}
+
+void BoxTree::fill_tags(const TreeSource& source) {
+  std::vector<TagNode>& tags = packed_.tags;
+  tags.resize(source.tagged ? packed_.levels.back().first_node + 1 : 0);
+  if (!source.tagged) return;
+  source.executor.parallel_for(packed_.ids.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    for (std::size_t slot = begin; slot < end; ++slot) {
+      tags[slot / fan_out].set(slot % fan_out, source.tag_of(packed_.ids[slot]));
+    }
+  });
+  for (std::uint32_t level = 1; level <= packed_.top(); ++level) {
+    const PackedTree::Level& below = packed_.levels[level - 1];
+    for (std::uint32_t entry = 0; entry < packed_.levels[level].entries; ++entry) {
+      const std::uint32_t children = std::min(fan_out, below.entries - entry * fan_out);
+      tags[packed_.levels[level].first_node + entry / fan_out].summarise(
+          entry % fan_out, tags[below.first_node + entry], children, source.bit_test);
+    }
+  }
+}
+
+float BoxTree::note_extent(std::uint32_t leaf, float extent) {
+  constexpr float greatest_growth = 1e4F;
+  LeafWear& wear = wear_[leaf];
+  const float growth = extent == wear.sorted_extent                    ? 1
+                       : extent < greatest_growth * wear.sorted_extent ? extent / wear.sorted_extent
+                                                                       : greatest_growth;
+  const float before = wear.strain;
+  wear.strain = growth * growth - 1;
+  return wear.strain - before;
+}
+
+void BoxTree::refit_all(const TreeSource& source, bool just_sorted) {
+  constexpr std::size_t grain = 512;
+  std::atomic<std::uint32_t> cramped = 0;
+  std::atomic<std::int64_t> strain = 0;  // in 1/1024, so that the sum does not depend on the threads
+  source.executor.parallel_for(wear_.size(), grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    std::array<float, grain> extents;
+    const auto first = static_cast<std::uint32_t>(begin);
+    cramped += fit_leaves(packed_, source.boxes, first, static_cast<std::uint32_t>(end), extents.data());
+    double sum = 0;
+    for (std::uint32_t leaf = first; leaf < end; ++leaf) {
+      if (just_sorted) wear_[leaf].sorted_extent = extents[leaf - first];
+      note_extent(leaf, extents[leaf - first]);
+      sum += wear_[leaf].strain;
+    }
+    strain += static_cast<std::int64_t>(sum * 1024);
+  });
+  cramped_leaves_ = cramped;
+  strain_ = static_cast<double>(strain) / 1024;
+  for (std::uint32_t level = 2; level <= packed_.top(); ++level) {
+    fit_entries(packed_, level, 0, packed_.levels[level].entries);
+  }
+}
+
+void BoxTree::refit_moved(const TreeSource& source) {
+  for (const std::uint32_t leaf : moved_leaves_) {
+    float extent = 0;
+    fit_leaves(packed_, source.boxes, leaf, leaf + 1, &extent);
+    strain_ += note_extent(leaf, extent);
+    std::uint32_t entry = leaf;
+    for (std::uint32_t level = 2; level <= packed_.top(); ++level) {
+      entry /= fan_out;
+      fit_entries(packed_, level, entry, entry + 1);
+    }
+  }
+}
+
+}  // namespace tamis::spatial

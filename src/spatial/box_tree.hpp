@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "spatial/packed_tree.hpp"
+#include "tamis/core/executor.hpp"
+
+namespace tamis::spatial {
+
+/// What a tree needs in order to bring itself up to date.
+struct TreeSource {
+  Boxes boxes;
+  Layout layout;
+  bool tagged = false;
+  bool zoned = false;  ///< some tag has a zone
+  BitTest bit_test = BitTest::both;
+  FunctionRef<Tag(std::uint32_t id)> tag_of;
+  const Executor& executor;
+  std::vector<std::uint64_t>& scratch;
+};
+
+/// A packed tree that follows its boxes: it is refitted as they move, and sorted again once its order has decayed.
+/// Edits leave the nodes as they are until `update`.
+class BoxTree {
+ public:
+  /// Returns the box's slot, which holds until the next sort.
+  std::uint32_t append(std::uint32_t id);
+  void erase(std::uint32_t slot);
+  void mark_moved(std::uint32_t slot) {
+    if (all_moved_) return;
+    moved_leaves_.push_back(slot / fan_out);
+    // Refitting a leaf alone, with its ancestors, costs several times its share of a whole refit.
+    if (moved_leaves_.size() * 4 > packed_.ids.size() / fan_out) mark_all_moved();
+  }
+  void mark_all_moved() { all_moved_ = true; }
+  /// Moves the other tree's boxes into this one.
+  void absorb(BoxTree& other);
+  void clear();
+
+  /// Returns whether it sorted, which gives every box a new slot: its place in `packed().ids`.
+  bool update(const TreeSource& source);
+
+  const PackedTree& packed() const { return packed_; }
+  std::size_t size() const { return packed_.ids.size() - erased_; }
+  bool all_moved() const { return all_moved_; }
+  /// See `fit_leaves`. It is counted when the whole tree is refitted.
+  std::uint32_t cramped_leaves() const { return cramped_leaves_; }
+
+ private:
+  struct LeafWear {
+    float sorted_extent;
+    float strain;
+  };
+
+  void sort(const TreeSource& source);
+  void lay_out(Layout layout);
+  void fill_tags(const TreeSource& source);
+  void refit_all(const TreeSource& source, bool just_sorted);
+  void refit_moved(const TreeSource& source);
+  /// Returns by how much the leaf's strain grew.
+  float note_extent(std::uint32_t leaf, float extent);
+
+  PackedTree packed_;
+  std::vector<LeafWear> wear_;
+  std::vector<std::uint32_t> moved_leaves_;
+  bool all_moved_ = false, unsorted_ = false;
+  std::uint32_t erased_ = 0, cramped_leaves_ = 0;
+  /// How much more a walk costs than after sorting, summed over the leaves, each of which counted 1 then.
+  double strain_ = 0;
+  /// The strain summed over the updates since. Sorting when that matches a sort's cost keeps the total near its least.
+  double debt_ = 0;
+};
+
+}  // namespace tamis::spatial

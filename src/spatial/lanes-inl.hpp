@@ -1,0 +1,50 @@
+// Helpers for the SIMD kernels on packed trees. Highway includes this file once for each target.
+
+#if defined(TAMIS_SPATIAL_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAMIS_SPATIAL_LANES_INL
+#undef TAMIS_SPATIAL_LANES_INL
+#else
+#define TAMIS_SPATIAL_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "spatial/packed_tree.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tamis::spatial::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A row of a node takes one such vector, or several where the target's are narrower.
+template <class T>
+using RowTag = hn::CappedTag<T, fan_out>;
+
+template <class Lanes>
+HWY_INLINE unsigned mask_bits(Lanes lanes, hn::Mask<Lanes> mask) {
+  std::uint8_t bits[8];
+  hn::StoreMaskBits(lanes, mask, bits);
+  return bits[0];
+}
+
+/// One bit for each child of `node` that overlaps a box, whose numbers are `stride` apart.
+template <int D, class T>
+HWY_INLINE unsigned overlapping_lanes(const T* HWY_RESTRICT node, const T* HWY_RESTRICT box, std::size_t stride) {
+  const RowTag<T> row;
+  unsigned bits = 0;
+  for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
+    const auto on_axis = [&](std::size_t axis) HWY_ATTR {
+      return hn::And(hn::Le(hn::Load(row, node + axis * fan_out + lane), hn::Set(row, box[(D + axis) * stride])),
+                     hn::Ge(hn::Load(row, node + (D + axis) * fan_out + lane), hn::Set(row, box[axis * stride])));
+    };
+    auto overlap = hn::And(on_axis(0), on_axis(1));
+    if constexpr (D == 3) overlap = hn::And(overlap, on_axis(2));
+    bits |= mask_bits(row, overlap) << lane;
+  }
+  return bits;
+}
+
+}  // namespace tamis::spatial::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,20 @@
+#pragma once
+
+// The order in which a packed tree holds its boxes: neighbours in it should be neighbours in space.
+
+#include <cstdint>
+#include <span>
+
+#include "spatial/packed_tree.hpp"
+#include "tamis/core/executor.hpp"
+
+namespace tamis::spatial {
+
+/// Each record has an id in its low half; the high halves are overwritten.
+void sort_by_place(std::span<std::uint64_t> records, Boxes boxes, const Executor& executor);
+
+/// By zone first, so that zones which share a place do not share nodes.
+void sort_by_zone_and_place(std::span<std::uint64_t> records, Boxes boxes, FunctionRef<Tag(std::uint32_t id)> tag_of,
+                            const Executor& executor);
+
+}  // namespace tamis::spatial
