@@ -13,6 +13,7 @@
 #include "tamis/filter/sieve.hpp"
 #include "tamis/world/contact.hpp"
 #include "tamis/world/query.hpp"
+#include "tamis/world/snapshot.hpp"
 
 namespace tamis {
 
@@ -41,8 +42,13 @@ class World {
 
   explicit World(Scheme scheme = {}, WorldOptions options = {});
 
+  /// Edits that have not shown yet are in the snapshot, and show to queries as soon as it is restored.
+  WorldSnapshot<D> snapshot() const;
+  static World restore(const WorldSnapshot<D>& snapshot, Executor executor = {});
+
   const Scheme& scheme() const;
   const WorldOptions& options() const;
+  /// A new margin counts as an edit.
   void set_options(WorldOptions options);
   void set_predicate(Predicate predicate);
 
