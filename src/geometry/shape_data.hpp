@@ -148,8 +148,9 @@ struct HullData : PolytopeData<D> {
 
   // In 3D only.
   std::vector<Triangle> triangles;  // counter-clockwise from outside; both sides of a polygon
-  IndexLists faces;                 // face i lies in plane i; its corners run counter-clockwise from outside
-  IndexLists neighbors;             // of each corner, where there are so many that climbing beats a scan
+  IndexLists faces;                 // for manifolds, merged where all but flat; counter-clockwise from outside
+  std::vector<Vec3> face_normals;
+  IndexLists neighbors;                           // of each corner, where there are so many that climbing beats a scan
   std::array<std::uint32_t, 8> octant_corners{};  // where a climb starts, by the direction's signs
 };
 

@@ -1,0 +1,294 @@
+#include "tamis/geometry/shape.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "geometry/composite.hpp"
+#include "geometry/convex/hull.hpp"
+
+namespace tamis {
+namespace {
+
+static_assert(sizeof(ShapeData<3>) <= 24);
+
+template <int D>
+constexpr ShapeData<D> origin_point{};
+
+Problem check_size(std::string_view name, double value) {
+  if (value >= 0 && value <= max_coordinate) return {};
+  if (!std::isfinite(value)) return fmt::format("{} must be finite, but is {}", name, value);
+  if (value < 0) return fmt::format("{} must not be negative, but is {}", name, value);
+  return fmt::format("{} must be at most 1e30, but is {}", name, value);
+}
+
+template <int D>
+Problem check_place(std::string_view name, const Vec<D>& point) {
+  if (in_range(point)) return {};
+  if (!is_finite(point)) return fmt::format("{} must be finite, but has a NaN or an infinity", name);
+  return fmt::format("{} must be within 1e30 of the origin", name);
+}
+
+template <int D>
+Problem check_axial(const ShapeDef<D>& def) {
+  const std::string_view name = def.type == ShapeType::cylinder ? "cylinder" : "cone";
+  const bool has_rim = def.type != ShapeType::capsule;
+  if (D == 2 && has_rim) return fmt::format("there is no {} in 2D", name);
+  if (Problem problem = check_place("from", def.from)) return problem;
+  if (Problem problem = check_place("to", def.to)) return problem;
+  if (Problem problem = check_size("radius", def.radius)) return problem;
+  if (has_rim && def.radius > 0 && AxialData<D>(def.from, def.to).half_length == 0) {
+    return fmt::format("from and to must differ, or the {} has no axis", name);
+  }
+  return {};
+}
+
+template <int D>
+Problem check_hull(const ShapeDef<D>& def) {
+  if (def.points.empty()) return "points must hold at least one point";
+  for (std::size_t i = 0; i < def.points.size(); ++i) {
+    if (!in_range(def.points[i])) return check_place(fmt::format("points[{}]", i), def.points[i]);
+  }
+  return check_size("radius", def.radius);
+}
+
+template <int D>
+std::shared_ptr<const ShapeData<D>> make_sphere(double radius) {
+  auto sphere = std::make_shared<ShapeData<D>>();
+  sphere->radius = radius;
+  sphere->set_ball({}, radius);
+  return sphere;
+}
+
+template <int D>
+std::shared_ptr<const ShapeData<D>> make_axial(const ShapeDef<D>& def) {
+  if (def.type == ShapeType::capsule) return std::make_shared<AxialData<D>>(def.from, def.to, def.radius);
+  auto solid = std::make_shared<AxialData<D>>(def.from, def.to);
+  solid->type = def.type;
+  solid->core = def.type == ShapeType::cylinder ? Core::cylinder : Core::cone;
+  solid->rim = def.radius;
+  solid->set_ball(solid->center, length(Vec2{solid->half_length, solid->rim}));
+  return solid;
+}
+
+template <int D>
+std::shared_ptr<const ShapeData<D>> make_box(const Vec<D>& half_extents) {
+  auto box = std::make_shared<BoxData<D>>();
+  box->type = ShapeType::box;
+  box->core = Core::box;
+  box->half_extents = half_extents;
+  box->set_ball({}, length(half_extents));
+  return box;
+}
+
+template <int D>
+std::shared_ptr<const ShapeData<D>> make_halfspace(const Vec<D>& normal) {
+  auto halfspace = std::make_shared<HalfspaceData<D>>();
+  halfspace->type = ShapeType::halfspace;
+  halfspace->core = Core::halfspace;
+  halfspace->reach = std::numeric_limits<float>::infinity();
+  // A unit normal keeps its bits, so that saving and loading is exact.
+  const bool is_unit = std::abs(length_squared(normal) - 1) <= 4 * epsilon;
+  halfspace->normal = is_unit ? normal : normalized(normal / max_component(abs(normal)));
+  return halfspace;
+}
+
+template <int D>
+std::shared_ptr<const ShapeData<D>> make_data(ShapeDef<D> def) {
+  refuse(check(def));
+  switch (def.type) {
+    case ShapeType::sphere:
+      return make_sphere<D>(def.radius);
+    case ShapeType::capsule:
+    case ShapeType::cylinder:
+    case ShapeType::cone:
+      return make_axial(def);
+    case ShapeType::box:
+      return make_box(def.half_extents);
+    case ShapeType::hull:
+      return convex::make_hull(def.points, def.radius);
+    case ShapeType::halfspace:
+      return make_halfspace(def.normal);
+    case ShapeType::mesh:
+    case ShapeType::compound:
+      break;
+  }
+  return make_composite(std::move(def));
+}
+
+constexpr bool has_axis(ShapeType type) {
+  return type == ShapeType::capsule || type == ShapeType::cylinder || type == ShapeType::cone;
+}
+
+}  // namespace
+
+template <int D>
+Problem check(const ShapeDef<D>& def) {
+  switch (def.type) {
+    case ShapeType::sphere:
+      return check_size("radius", def.radius);
+    case ShapeType::capsule:
+    case ShapeType::cylinder:
+    case ShapeType::cone:
+      return check_axial(def);
+    case ShapeType::box:
+      for (int axis = 0; axis < D; ++axis) {
+        if (Problem problem = check_size("half_extents", def.half_extents[axis])) return problem;
+      }
+      return {};
+    case ShapeType::hull:
+      return check_hull(def);
+    case ShapeType::halfspace:
+      if (!is_finite(def.normal) || def.normal == Vec<D>{}) return "normal must be finite and not zero";
+      return {};
+    case ShapeType::mesh:
+    case ShapeType::compound:
+      return check_composite(def);
+  }
+  return "the shape's type is unknown";
+}
+
+// It points at a constant and owns nothing, so it neither allocates nor counts references.
+template <int D>
+Shape<D>::Shape() : data_(std::shared_ptr<void>(), &origin_point<D>) {}
+
+template <int D>
+Shape<D>::Shape(ShapeDef<D> def) : data_(make_data(std::move(def))) {}
+
+template <int D>
+Shape<D> Shape<D>::sphere(double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::sphere, .radius = radius});
+}
+
+template <int D>
+Shape<D> Shape<D>::circle(double radius)
+  requires(D == 2)
+{
+  return Shape({.type = ShapeType::sphere, .radius = radius});
+}
+
+template <int D>
+Shape<D> Shape<D>::capsule(const Vec<D>& from, const Vec<D>& to, double radius) {
+  return Shape({.type = ShapeType::capsule, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::box(const Vec<D>& half_extents) {
+  return Shape({.type = ShapeType::box, .half_extents = half_extents});
+}
+
+template <int D>
+Shape<D> Shape<D>::hull(const std::vector<Vec3>& points, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::hull, .radius = radius, .points = points});
+}
+
+template <int D>
+Shape<D> Shape<D>::polygon(const std::vector<Vec2>& points, double radius)
+  requires(D == 2)
+{
+  return Shape({.type = ShapeType::hull, .radius = radius, .points = points});
+}
+
+template <int D>
+Shape<D> Shape<D>::cylinder(const Vec3& from, const Vec3& to, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::cylinder, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::cone(const Vec3& from, const Vec3& to, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::cone, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::halfspace(const Vec<D>& normal) {
+  return Shape({.type = ShapeType::halfspace, .normal = normal});
+}
+
+template <int D>
+Shape<D> Shape<D>::mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::mesh, .points = std::move(vertices), .triangles = std::move(triangles)});
+}
+
+template <int D>
+Shape<D> Shape<D>::chain(std::vector<Vec2> points, bool loop)
+  requires(D == 2)
+{
+  return Shape({.type = ShapeType::mesh, .points = std::move(points), .loop = loop});
+}
+
+template <int D>
+Shape<D> Shape<D>::compound(std::vector<ChildShape<D>> children) {
+  return Shape({.type = ShapeType::compound, .children = std::move(children)});
+}
+
+template <int D>
+ShapeType Shape<D>::type() const {
+  return data_->type;
+}
+
+template <int D>
+double Shape<D>::radius() const {
+  return type() == ShapeType::cylinder || type() == ShapeType::cone ? as<AxialData>(*data_).rim : data_->radius;
+}
+
+template <int D>
+Vec<D> Shape<D>::from() const {
+  return has_axis(type()) ? as<AxialData>(*data_).from : Vec<D>{};
+}
+
+template <int D>
+Vec<D> Shape<D>::to() const {
+  return has_axis(type()) ? as<AxialData>(*data_).to : Vec<D>{};
+}
+
+template <int D>
+Vec<D> Shape<D>::half_extents() const {
+  return type() == ShapeType::box ? as<BoxData>(*data_).half_extents : Vec<D>{};
+}
+
+template <int D>
+Vec<D> Shape<D>::normal() const {
+  return type() == ShapeType::halfspace ? as<HalfspaceData>(*data_).normal : Vec<D>{};
+}
+
+template <int D>
+std::span<const Vec<D>> Shape<D>::points() const {
+  if (type() == ShapeType::hull) return as<HullData>(*data_).points;
+  if (type() == ShapeType::mesh) return as<CompositeData>(*data_).points;
+  return {};
+}
+
+template <int D>
+std::span<const Triangle> Shape<D>::triangles() const {
+  if (type() == ShapeType::hull) return as<HullData>(*data_).triangles;
+  if (type() == ShapeType::mesh) return as<CompositeData>(*data_).triangles;
+  return {};
+}
+
+template <int D>
+bool Shape<D>::loop() const {
+  return type() == ShapeType::mesh && as<CompositeData>(*data_).loop;
+}
+
+template <int D>
+std::span<const ChildShape<D>> Shape<D>::children() const {
+  if (type() == ShapeType::compound) return as<CompositeData>(*data_).children;
+  return {};
+}
+
+template Problem check(const ShapeDef<2>&);
+template Problem check(const ShapeDef<3>&);
+template class Shape<2>;
+template class Shape<3>;
+
+}  // namespace tamis
