@@ -1,0 +1,1 @@
+tamis_add_bench(world bench_scenes peer::jolt peer::bullet)
