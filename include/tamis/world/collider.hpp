@@ -1,26 +1,14 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <optional>
 
+#include "tamis/core/handle.hpp"
 #include "tamis/core/pose.hpp"
 #include "tamis/filter/filter.hpp"
 #include "tamis/geometry/shape.hpp"
 
 namespace tamis {
-
-/// Names something in a world, and in every copy of that world. It goes stale when the thing is removed.
-/// In a world from which nothing was removed, `index` counts additions from 0.
-template <class Tag>
-struct Handle {
-  std::uint32_t index = UINT32_MAX;
-  std::uint32_t generation = 0;
-
-  /// False for the default handle, which names nothing.
-  explicit constexpr operator bool() const { return index != UINT32_MAX; }
-  friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
-};
 
 using Collider = Handle<struct ColliderTag>;
 /// Colliders that move together and ignore each other.

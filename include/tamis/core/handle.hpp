@@ -1,0 +1,20 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace tamis {
+
+/// Names something in a world or a soft system, and in every copy of that. It goes stale when the thing is removed.
+/// Until something is removed, `index` counts additions from 0.
+template <class Tag>
+struct Handle {
+  std::uint32_t index = UINT32_MAX;
+  std::uint32_t generation = 0;
+
+  /// False for the default handle, which names nothing.
+  explicit constexpr operator bool() const { return index != UINT32_MAX; }
+  friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
+};
+
+}  // namespace tamis
