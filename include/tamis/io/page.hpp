@@ -1,0 +1,61 @@
+#pragma once
+
+// The viewer: one HTML page that needs no server and no network. docs/viewer.md says what is on it.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tamis/arena/arena.hpp"
+#include "tamis/core/executor.hpp"
+#include "tamis/io/load.hpp"
+#include "tamis/soft/dynamics.hpp"
+
+namespace tamis::io {
+
+/// Why this build can make no page, or nothing. Whatever returns or writes a page refuses with the same words.
+Problem check_viewer();
+
+struct PageOptions {
+  std::string title{};  ///< empty: the name of the input's file
+  double margin = 0;    ///< a scene's pairs up to this far apart count as contacts
+  /// The most steps of an arena's run or a soft scene's relaxation. None: the arena's own, or `relax`'s default.
+  std::optional<std::uint64_t> steps{};
+  Limits limits{};
+  Executor executor{};
+};
+
+/// The page of a scene with its contacts, a soft scene with its relaxation, an arena with its run, or a project.
+std::string page_html(const Input& input, const PageOptions& options = {});
+/// The file appears whole or not at all.
+void write_page(const Input& input, const std::string& path, const PageOptions& options = {});
+
+/// The page of a soft system, which plays the frames of `relax` or `diffuse`. With none it shows the present state.
+std::string page_html(const soft::System& system, std::span<const soft::Frame> frames, std::string_view title = {});
+
+/// Makes the page of an arena's run, whoever steers. It thins a long run as it goes, so its memory is bounded.
+class RunPage {
+ public:
+  /// Records the arena as it stands.
+  explicit RunPage(const arena::Arena& arena, std::string title = {});
+  RunPage(RunPage&& other) noexcept;
+  RunPage& operator=(RunPage&& other) noexcept;
+  ~RunPage();
+
+  /// Call it after every step: a step that was left out or added twice is an error.
+  void add(const arena::Arena& arena);
+  /// The run so far.
+  std::string html() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A page inside a sandboxed frame of `height` pixels, to put in a notebook or in another page.
+std::string inline_page(std::string_view page, int height = 600);
+
+}  // namespace tamis::io

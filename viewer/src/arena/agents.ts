@@ -1,0 +1,104 @@
+import {
+  Group,
+  Line,
+  LineBasicMaterial,
+  LineSegments,
+  MeshLambertMaterial,
+  Points,
+  PointsMaterial,
+  Vector3,
+} from "three";
+import { Form, geometryOf } from "../stage/forms";
+import { parsed } from "../stage/layer";
+import { clear } from "../stage/looks";
+import { Marks } from "../stage/marks";
+import { around, between } from "../stage/parts";
+import { colors } from "../ui/palette";
+import type { Run } from "./run";
+
+const agentColors = [colors.vermilion, colors.blue, colors.green, colors.pink, colors.orange, colors.sky];
+const skin = new MeshLambertMaterial();
+const dark = "#22262d";
+/** Each is a draw call or two, and more would be a tangle. */
+const mostTrails = 200;
+
+export function agentColor(agent: number): string {
+  return agentColors[agent % agentColors.length];
+}
+
+function toward(degrees: number): Vector3 {
+  return new Vector3(Math.cos((degrees * Math.PI) / 180), 0, Math.sin((degrees * Math.PI) / 180));
+}
+
+/** The agents, with their trails and sensor rays. An agent's owner number is -1 minus its index. */
+export class Agents {
+  readonly bodies = new Group();
+  readonly trails = new Group();
+  readonly rays = new Group();
+  private readonly ends: Marks;
+  private readonly sides: Marks;
+  private readonly noses: Marks;
+  private readonly rayTips: Marks;
+  private readonly rayLines: LineSegments;
+
+  constructor(private readonly run: Run) {
+    const { agents } = run.data;
+    this.ends = new Marks(Form.sphere, agents.length * 2, skin).castShadows();
+    this.sides = new Marks(Form.tube, agents.length, skin).castShadows();
+    this.noses = new Marks(Form.cone, agents.length, skin);
+    this.bodies.add(this.ends, this.sides, this.noses);
+
+    const rayCount = agents.reduce((sum, { rayAngles }) => sum + rayAngles.length, 0);
+    const beam = new LineBasicMaterial({ color: dark, opacity: 0.6, ...clear });
+    this.rayLines = new LineSegments(geometryOf(new Float32Array(rayCount * 6)), beam);
+    this.rayLines.frustumCulled = false;
+    this.rayTips = new Marks(Form.sphere, rayCount, skin);
+    if (rayCount > 0) this.rays.add(this.rayLines, this.rayTips);
+
+    for (let agent = 0; agent < Math.min(agents.length, mostTrails); agent++) this.trails.add(this.makeTrail(agent));
+  }
+
+  /** Trails run from `firstFrame`, where the present layout began. */
+  show(frame: number, firstFrame: number): void {
+    for (const marks of [this.ends, this.sides, this.noses, this.rayTips]) marks.restart();
+    const beams = this.rayLines.geometry.getAttribute("position");
+    let beam = 0;
+    for (const [agent, { radius, height, rayAngles }] of this.run.data.agents.entries()) {
+      const { feet, heading, rayLengths } = this.run.agent(frame, agent);
+      const above = (rise: number): Vector3 => feet.clone().setY(feet.y + rise);
+      const [low, high, center] = [above(radius), above(height - radius), above(height / 2)];
+      const [color, owner] = [parsed(agentColor(agent)), -1 - agent];
+      const ahead = (reach: number): Vector3 => high.clone().addScaledVector(toward(heading), reach * radius);
+      this.ends.place(around(low, radius), color, owner);
+      this.ends.place(around(high, radius), color, owner);
+      if (height > 2 * radius) this.sides.place(between(low, high, radius), color, owner);
+      this.noses.place(between(ahead(0.85), ahead(1.45), radius * 0.42), parsed(dark), owner);
+
+      for (const [ray, angle] of rayAngles.entries()) {
+        const tip = center.clone().addScaledVector(toward(heading + angle), rayLengths[ray]);
+        center.toArray(beams.array, beam++ * 3);
+        tip.toArray(beams.array, beam++ * 3);
+        this.rayTips.place(around(tip, radius * 0.16), color);
+      }
+    }
+    beams.needsUpdate = true;
+    for (const trail of this.trails.children) (trail as Line).geometry.setDrawRange(firstFrame, frame - firstFrame + 1);
+  }
+
+  // Lines between thinned frames would cut through walls, so those frames are dots.
+  private makeTrail(agent: number): Line | Points {
+    const { steps, stride, agents } = this.run.data;
+    const positions = new Float32Array(steps.length * 3);
+    for (const frame of steps.keys()) {
+      const { feet } = this.run.agent(frame, agent);
+      feet.setY(feet.y + agents[agent].radius * 0.15).toArray(positions, frame * 3);
+    }
+    const style = { color: agentColor(agent), ...clear };
+    return stride === 1
+      ? new Line(geometryOf(positions), new LineBasicMaterial({ ...style, opacity: 0.85 }))
+      : new Points(
+          geometryOf(positions),
+          new PointsMaterial({ ...style, opacity: 0.3, size: 2, sizeAttenuation: false }),
+        );
+  }
+}
