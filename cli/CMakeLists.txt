@@ -18,10 +18,6 @@ tamis_target_defaults(tamis_cli)
 tamis_add_folders(tamis_cli frame commands)
 target_include_directories(tamis_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tamis_cli PUBLIC tamis::io PRIVATE fmt::fmt CLI11::CLI11)
-if(NOT MSVC)
-  # Parsing a dozen words needs no speed, and optimising CLI11 triples the time to compile it.
-  set_source_files_properties(frame/parse.cpp PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
-endif()
 
 add_executable(tamis_program main.cpp)
 tamis_target_defaults(tamis_program)

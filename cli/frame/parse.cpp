@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <array>
 
 #include "tamis/core/text.hpp"
@@ -85,6 +86,11 @@ Values parse_arguments(const Command& command, const std::vector<std::string>& w
     }
   }
   return values;
+}
+
+bool takes_next_word(std::string_view word) {
+  const auto option = std::ranges::find(common_options, word, &Argument::name);
+  return option != common_options.end() && !option->value.empty();
 }
 
 void print_help(Printer& out, const Command& command) {

@@ -8,6 +8,9 @@ namespace tamis::cli {
 /// Where "--help" is among the values, nothing else is.
 Values parse_arguments(const Command& command, const std::vector<std::string>& words);
 
+/// Whether the word is a common option whose value follows it.
+bool takes_next_word(std::string_view word);
+
 void print_help(Printer& out, const Command& command);
 void print_overview(Printer& out, const std::vector<Command>& commands);
 

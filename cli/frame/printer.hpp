@@ -51,7 +51,10 @@ std::string brief(double number);
 template <int D>
 std::string brief(const Vec<D>& vector) {
   std::string text = "(";
-  for (int axis = 0; axis < D; ++axis) text += brief(vector[axis]) + (axis + 1 < D ? ", " : ")");
+  const double noise = 1e-14 * max_component(abs(vector));
+  for (int axis = 0; axis < D; ++axis) {
+    text += brief(std::abs(vector[axis]) < noise ? 0 : vector[axis]) + (axis + 1 < D ? ", " : ")");
+  }
   return text;
 }
 

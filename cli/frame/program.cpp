@@ -1,7 +1,5 @@
 #include "frame/program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
@@ -55,8 +53,17 @@ const Command& find_command(const std::vector<Command>& commands, std::string_vi
     if (same_word(word, command.name)) return command;
     known.push_back(command.name);
   }
-  if (word.starts_with('-')) fail(fmt::format("the command comes first, as in: tamis COMMAND FILE {}", word));
   fail(unknown_word_message("command", word, known));
+}
+
+/// Options may stand before the command, as in `tamis --threads 2 contacts`.
+std::string take_command_name(std::vector<std::string>& words) {
+  std::size_t at = 0;
+  while (at < words.size() && words[at].starts_with('-')) at += takes_next_word(words[at]) ? 2 : 1;
+  if (at >= words.size()) fail("no command was given; `tamis --help` lists them");
+  std::string name = std::move(words[at]);
+  words.erase(words.begin() + static_cast<std::ptrdiff_t>(at));
+  return name;
 }
 
 Status dispatch(const std::vector<std::string>& words, io::Output& out, io::Output& err, bool colour) {
@@ -71,8 +78,9 @@ Status dispatch(const std::vector<std::string>& words, io::Output& out, io::Outp
   } else if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     words.size() > 1 ? print_help(printer, find_command(commands, words[1])) : print_overview(printer, commands);
   } else {
-    const Command& command = find_command(commands, words[0]);
-    Values values = parse_arguments(command, {words.begin() + 1, words.end()});
+    std::vector<std::string> arguments = words;
+    const Command& command = find_command(commands, take_command_name(arguments));
+    Values values = parse_arguments(command, arguments);
     if (!values.contains("--help")) {
       Call call(command, std::move(values), out, err, colour);
       return command.run(call);

@@ -10,6 +10,11 @@
 
 namespace tamis::io {
 
+/// The scene's world after one `update`, with its contacts. More pairs than the limit is an error that names it.
+template <int D>
+SceneWorld<D> updated_world(const Scene<D>& scene, double margin = 0, const Limits& limits = {},
+                            Executor executor = {});
+
 /// Between two colliders, whatever their filters say. One without a shape is an error.
 template <int D>
 Separation<D> distance(const Scene<D>& scene, std::string_view a, std::string_view b);

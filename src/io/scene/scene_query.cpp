@@ -22,6 +22,19 @@ Pose<D> pose_of(const Scene<D>& scene, const SceneCollider<D>& collider) {
 }  // namespace
 
 template <int D>
+SceneWorld<D> updated_world(const Scene<D>& scene, double margin, const Limits& limits, Executor executor) {
+  SceneWorld<D> made = to_world(scene, {margin, limits.pairs, std::move(executor)});
+  try {
+    made.world.update();
+  } catch (const Error& error) {
+    // The world's words name its own option, which is not how a limit is raised here.
+    const bool too_many = std::string_view(error.what()).find("max_pairs") != std::string_view::npos;
+    refuse(too_many ? limits.check(&Limits::pairs, UINT64_MAX) : error.what(), scene.file);
+  }
+  return made;
+}
+
+template <int D>
 Separation<D> distance(const Scene<D>& scene, std::string_view a, std::string_view b) {
   const SceneCollider<D>& first = find_shaped(scene, a);
   const SceneCollider<D>& second = find_shaped(scene, b);
@@ -55,6 +68,8 @@ std::optional<Found<SweepHit<D>>> cast(const Scene<D>& scene, const Cast<D>& que
       {.t = hit->t, .point = hit->point, .normal = hit->normal, .part = hit->part}, hit->collider, hit->user_data};
 }
 
+template SceneWorld<2> updated_world(const Scene2&, double, const Limits&, Executor);
+template SceneWorld<3> updated_world(const Scene3&, double, const Limits&, Executor);
 template Separation<2> distance(const Scene2&, std::string_view, std::string_view);
 template Separation<3> distance(const Scene3&, std::string_view, std::string_view);
 template std::optional<Found<SweepHit<2>>> cast(const Scene2&, const Cast<2>&);
