@@ -82,7 +82,8 @@ class Arena {
   /// Whether `def().steps` have been taken, or the run was ended.
   bool finished() const;
   const std::optional<std::string>& end_reason() const;
-  /// Those of the last step. What a program does between two steps counts toward the later, as a timeline entry would.
+  /// Those of the last step, then those that a program has caused since. The latter carry the next step's number, as
+  /// they would from the timeline, and are listed again after it.
   std::span<const Event> events() const;
 
   // Agents

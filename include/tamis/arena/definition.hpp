@@ -127,6 +127,7 @@ struct Track {
   };
   std::vector<Sample> samples{};  ///< in order of time
   double start_time = 0;          ///< the track's time at step 0
+  std::string file{};             ///< where it was read from, if anywhere
 };
 using Moves = std::variant<Still, Forage, Velocity, Waypoints, Track>;
 

@@ -29,7 +29,7 @@ struct AgentSummary {
 /// The totals of a run, in memory that does not grow with its length.
 class Summary {
  public:
-  /// Call it at the start and after every step, whoever steers.
+  /// Call it at the start and after every step, whoever steers. A second call in one step only takes the end reason.
   void add(const Arena& arena);
 
   std::uint64_t steps = 0, seed = 0, events = 0;
@@ -38,7 +38,8 @@ class Summary {
   std::vector<AgentSummary> agents{};
 
  private:
-  void list_regions(const Arena& arena);
+  std::size_t column(const std::string& region);
+  void count(const Arena& arena, const Event& event);
 
   std::shared_ptr<const Layout> layout_;
   std::map<std::string, std::size_t> columns_;           // of `AgentSummary::regions`, by id

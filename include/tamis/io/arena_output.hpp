@@ -14,7 +14,7 @@ namespace tamis::io {
 ///       arena.step();
 ///       writer.add(arena);
 ///     }
-///     writer.finish();
+///     writer.finish(arena);
 class RunWriter {
  public:
   /// Records the arena as it stands. Makes the folder where there is none.
@@ -25,7 +25,8 @@ class RunWriter {
 
   /// Call it after every step: a step that was left out or added twice is an error.
   void add(const arena::Arena& arena);
-  void finish();
+  /// Also records what a program did after the last step, such as ending the run.
+  void finish(const arena::Arena& arena);
   const arena::Summary& summary() const;
 
  private:

@@ -36,7 +36,7 @@ struct Move {
   Vec<D> position{};                         ///< of the mover's centre
   std::optional<Found<Surface<D>>> blocker;  ///< the last thing that stopped or turned it
   std::optional<Found<Surface<D>>> ground;   ///< what it stands on
-  bool converged = true;                     ///< false where an iteration cap ended the move early, at a free place
+  bool converged = true;                     ///< false where it is stuck inside something, or a cap ended it early
 };
 
 template <int D>
@@ -63,6 +63,7 @@ class Mover {
 
   MoverDef<D> def_;
   Shape<D> shape_, core_;
+  double slope_cos_ = 0, slope_tan_ = 0;
 };
 
 using Mover2 = Mover<2>;
