@@ -83,12 +83,14 @@ std::optional<Separation<D>> separate(const std::array<Posed<D>, 2>& shapes, std
   const Vec<D> center_a = turned_center<D, A>(a);
   const Vec<D> offset = (b.pose->position - a.pose->position) + (turned_center<D, B>(b) - center_a);
   const double radii = a.shape->radius + b.shape->radius;
+  // A halfspace has no size, but rounding tilts it, which tells the more the further from its origin.
+  const double tilt = B == Core::halfspace && request.rounding > 0 ? 3 * epsilon * max_component(abs(offset)) : 0;
   // The limit errs on the far side, so that the answer never depends on the margin.
   const double limit = (request.margin + radii + 2 * request.rounding) * (1 + 8 * epsilon);
   const MaybeGap<D> gap =
       core_gap<D, A, B>({*a.shape, *b.shape, a.pose->rotation, b.pose->rotation, offset, limit, request.verdict_only});
   if (!gap) return {};
-  const double distance = std::abs(gap->distance - radii) <= request.rounding ? 0 : gap->distance - radii;
+  const double distance = std::abs(gap->distance - radii) <= request.rounding + tilt ? 0 : gap->distance - radii;
   if (distance > request.margin) return {};
 
   const Vec<D> on_a = center_a + gap->point_a + gap->normal * a.shape->radius;

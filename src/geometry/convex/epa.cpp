@@ -137,7 +137,7 @@ class InnerPolytope {
       pending.pop_back();
       Face& face = faces_[edge.face];
       if (face.removed) continue;
-      if (dot(face.normal, point) - face.offset < -coplanar * size_) {
+      if (dot(face.normal, point) - face.offset <= coplanar * size_) {
         rim_.push_back(edge);
         continue;
       }
@@ -181,7 +181,7 @@ bool add_furthest(const Difference& difference, Simplex& simplex, std::initializ
   return simplex.count > count;
 }
 
-/// Grows the simplex to a tetrahedron, or else finds that the origin is on the boundary of the difference.
+/// Grows the simplex to a tetrahedron, or answers for a difference that has no volume.
 MaybeGap<3> grow_to_tetrahedron(const Difference& difference, Simplex& simplex) {
   std::array<Vertex, 4>& v = simplex.vertices;
   const auto gap_toward = [&](const Vec3& normal) {
@@ -193,9 +193,10 @@ MaybeGap<3> grow_to_tetrahedron(const Difference& difference, Simplex& simplex) 
   };
   // A difference without area has no side to leave by, so what little distance there is gives the normal.
   const auto off_line = [&](const Vec3& sideways) {
-    const double apart = length(simplex.nearest.at);
-    if (apart <= coplanar * difference.size) return better_side(sideways);
-    return Gap<3>{apart, simplex.nearest.at / apart, simplex.nearest.on_a};
+    const Vertex nearest = simplex.count == 2 ? nearest_on_edge(v[0], v[1]).nearest : simplex.nearest;
+    const double apart = length(nearest.at);
+    if (apart <= epsilon * difference.size) return better_side(sideways);
+    return Gap<3>{apart, nearest.at / apart, nearest.on_a};
   };
 
   if (simplex.count == 2 && length(v[1].at - v[0].at) <= epa_tolerance * difference.size) simplex.count = 1;
@@ -208,10 +209,8 @@ MaybeGap<3> grow_to_tetrahedron(const Difference& difference, Simplex& simplex) 
   }
   if (simplex.count == 3) {
     const Vec3 normal = normalized(steady_cross(v[1].at - v[0].at, v[2].at - v[0].at));
-    const Gap<3> side = better_side(normal);
-    if (dot(v[0].at, side.normal) - side.distance <= epa_tolerance * difference.size) return side;
-    v[3] = difference.support(-side.normal);
-    if (dot(side.normal, normal) > 0) std::swap(v[0], v[1]);
+    if (!add_furthest(difference, simplex, {normal})) return better_side(normal);
+    if (dot(v[3].at - v[0].at, normal) < 0) std::swap(v[0], v[1]);
   }
   return {};
 }
@@ -219,7 +218,7 @@ MaybeGap<3> grow_to_tetrahedron(const Difference& difference, Simplex& simplex) 
 }  // namespace
 
 Gap<3> expand(const Difference& difference, Simplex simplex) {
-  if (const MaybeGap<3> on_boundary = grow_to_tetrahedron(difference, simplex)) return *on_boundary;
+  if (const MaybeGap<3> flat = grow_to_tetrahedron(difference, simplex)) return *flat;
   const bool is_curved = difference.a.is_curved() || difference.b.is_curved();
 
   InnerPolytope polytope(simplex.vertices, difference.size);

@@ -43,7 +43,7 @@ Simplex with_vertex(const Simplex& simplex, const Vertex& added) {
 Simplex nearest_on_edge(const Vertex& p, const Vertex& q) {
   const Vec3 edge = q.at - p.at;
   const double along = -dot(p.at, edge), squared = length_squared(edge);
-  if (along >= squared || squared < least_squared) return only(q);
+  if (dot(q.at, edge) <= 0 || squared < least_squared) return only(q);
   if (along <= 0) return only(p);
   const double inverse = 1 / squared, share = along * inverse;
   const Vec3 rough = p.at + edge * share;
@@ -89,28 +89,31 @@ MaybeGap<3> general_gap(const CorePair<3>& pair) {
   const Difference difference{{pair.a, pair.rotation_a}, {pair.b, pair.rotation_b}, pair.offset, pair.size()};
   const double tolerance = gjk_tolerance * difference.size + 4 * epsilon * max_component(abs(pair.offset));
   const double too_near = too_near_for_gjk * difference.size;
+  const double limit = std::max(pair.limit, too_near);
 
   Simplex simplex = only(difference.support(-pair.offset));
   double upper = length(simplex.nearest.at), lower = -infinity, least_upper = upper;
   if (const double apart = length(pair.offset); apart > 0) lower = dot(simplex.nearest.at, pair.offset) / apart;
-  for (int step = 0, idle = 0; upper > too_near && lower <= pair.limit; ++step) {
+  for (int step = 0, idle = 0; upper > too_near && lower <= limit; ++step) {
     const Vec3 normal = simplex.nearest.at / upper;
     if (pair.verdict_only && upper <= pair.a.radius + pair.b.radius) return Gap<3>{upper, normal, simplex.nearest.on_a};
     const Vertex added = difference.support(-simplex.nearest.at);
     const double height = dot(added.at, normal);
     lower = std::max(lower, height);
-    if (upper - height <= tolerance) return Gap<3>{upper, normal, simplex.nearest.on_a};
-    if (lower > pair.limit) break;
+    if (lower > limit) break;
+    // Of two bounds that agree, the lower is given, so that touching never comes out as a gap.
+    const double distance = std::max(lower, upper - tolerance - 1e-10 * difference.size);
+    if (upper - height <= tolerance) return Gap<3>{distance, normal, simplex.nearest.on_a};
     if (idle == max_idle_steps || step == max_gjk_steps) {
       if (lower <= too_near && upper < 1e-7 * difference.size) break;
-      return Gap<3>{upper, normal, simplex.nearest.on_a, upper - lower < 1e-6 * difference.size + tolerance};
+      return Gap<3>{distance, normal, simplex.nearest.on_a, upper - lower < 1e-6 * difference.size + tolerance};
     }
     simplex = with_vertex(simplex, added);
     upper = length(simplex.nearest.at);
     idle = upper < least_upper ? 0 : idle + 1;
     least_upper = std::min(least_upper, upper);
   }
-  if (lower > pair.limit) return {};
+  if (lower > limit) return {};
   if (pair.verdict_only && simplex.count == 4) return Gap<3>{};
   return expand(difference, simplex);
 }

@@ -28,7 +28,8 @@ MaybeGap<D> point_segment_gap(const CorePair<D>& pair) {
   const double along = within(dot(pair.offset, axis), segment.half_length);
   Vec<D> delta = pair.offset - axis * along;
   if (length_squared(delta) < 1e-4 * pair.size() * pair.size()) {
-    if (std::abs(along) < segment.half_length) delta = across(delta, axis);
+    const bool is_past_end = std::abs(along) == segment.half_length && dot(delta, axis) * along >= 0;
+    if (!is_past_end) delta = across(delta, axis);
     if (length(delta) <= epsilon * pair.size()) return Gap<D>{0, any_perpendicular(axis), {}};
   }
   return gap_along(delta, {}, pair.limit);

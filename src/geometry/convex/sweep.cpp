@@ -26,8 +26,8 @@ std::optional<SweepHit<D>> convex_sweep(const ShapeData<D>& shape, const Pose<D>
     return convex::raw_contact(shape, {start + direction * t, pose.rotation}, target, fixed, margin);
   };
   const double size = static_cast<double>(shape.size) + target.size;
-  const double noise = rounding(shape, pose) + rounding(target, target_pose);
-  const double skin = sweep_skin * size + 16 * noise + 1e-150;
+  const double noise = rounding(shape, pose) + rounding(target, target_pose) + 4 * epsilon * max_component(abs(start));
+  const double skin = sweep_skin * size + 4 * noise + 1e-150;
   const double speed = length(direction);
 
   const std::optional<Separation<D>> first = separation_at(0, (speed > 0 ? speed * max_t : 0) + skin);
@@ -56,7 +56,7 @@ std::optional<SweepHit<D>> convex_sweep(const ShapeData<D>& shape, const Pose<D>
       touch = std::min(touch, max_t);
       // Past a thin target's middle the normal has turned round; at a shallow angle the point has slid on.
       if (closing_now <= 0) now.normal = before.normal;
-      if ((t - touch) * speed > 16 * skin) now.point_b = separation_at(touch, infinity).value().point_b;
+      if ((t - touch) * speed > 100 * sweep_skin * size) now.point_b = separation_at(touch, infinity).value().point_b;
       return hit_at(touch, now);
     }
     // Shapes without thickness have no inside to reach, but are found just past each other.
