@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "geometry/shape_data.hpp"
+#include "spatial/static_tree.hpp"
+
+namespace tamis::composite {
+
+/// What every mesh, chain and compound really is. Its parts are its triangles, segments or children, and its pieces
+/// the convex shapes at the ends of all nesting.
+template <int D>
+struct PartsData : CompositeData<D> {
+  StaticTree<D> tree;  // of the parts
+  Aabb<D> box;
+  std::vector<std::uint64_t> pieces_before;  // each child
+  std::uint64_t pieces = 0;
+  std::uint32_t depth = 1;  // of nesting
+
+  std::array<Vec<D>, D> corners_of(std::uint32_t part) const {
+    const std::vector<Vec<D>>& at = this->points;
+    if constexpr (D == 2) {
+      return {at[part], at[part + 1 == at.size() ? 0 : part + 1]};
+    } else {
+      const Triangle& triangle = this->triangles[part];
+      return {at[triangle[0]], at[triangle[1]], at[triangle[2]]};
+    }
+  }
+};
+
+/// Takes boxes from one frame to boxes that hold them in another.
+template <int D>
+class BoxMap {
+ public:
+  explicit BoxMap(const Pose<D>& pose) : position_(pose.position) {
+    for (int axis = 0; axis < D; ++axis) {
+      axes_[axis][axis] = 1;
+      axes_[axis] = pose.rotation * axes_[axis];
+    }
+  }
+
+  Aabb<D> operator()(const Aabb<D>& box) const {
+    Aabb<D> turned{{}, {}};
+    for (int axis = 0; axis < D; ++axis) {
+      const Vec<D> lo = axes_[axis] * box.lo[axis], hi = axes_[axis] * box.hi[axis];
+      turned.lo += min(lo, hi);
+      turned.hi += max(lo, hi);
+    }
+    return {position_ + turned.lo, position_ + turned.hi};
+  }
+
+ private:
+  Vec<D> position_;
+  std::array<Vec<D>, D> axes_{};
+};
+
+}  // namespace tamis::composite
