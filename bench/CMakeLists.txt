@@ -8,6 +8,9 @@ target_include_directories(bench_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bench_support PUBLIC tamis::tamis fmt::fmt benchmark::benchmark)
 
 add_custom_target(benchmarks)
+if(TARGET tamis_python)
+  add_dependencies(benchmarks tamis_python)
+endif()
 
 # One program a folder: bench/pairs becomes pairs_bench. Further arguments are libraries to link, such as peer::jolt.
 # Only files with "jolt" in their names get Jolt's instruction set, so that Tamis's side is built as users build it.

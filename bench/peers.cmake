@@ -10,6 +10,7 @@ endif()
 
 tamis_require(Eigen3 libeigen3-dev eigen)
 tamis_require(fcl libfcl-dev fcl)
+set(TAMIS_FCL_VERSION ${fcl_VERSION} CACHE INTERNAL "For the report")
 
 function(tamis_conda_peer name include_folder)
   add_library(peer::${name} INTERFACE IMPORTED)

@@ -4,7 +4,7 @@ function(tamis_library target alias)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias})
   tamis_target_defaults(${target})
   target_include_directories(${target}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   tamis_add_folders(${target} ${ARGN})
 endfunction()
