@@ -59,6 +59,7 @@ need_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${chosen[@]}" >&2 </dev/null ||
     die "could not install: ${chosen[*]}"
+  # shellcheck disable=SC2034 # read by ./tamis
   installed_something=true
 }
 
@@ -82,7 +83,7 @@ need_python() {
 # Makes viewer/node_modules hold the viewer's tools for testing and linting.
 need_node_modules() {
   once_for "$root/viewer/package-lock.json" "$root/viewer/node_modules/.installed" \
-    npm --prefix "$root/viewer" ci --no-audit --no-fund
+    npm --prefix "$root/viewer" ci --ignore-scripts --no-audit --no-fund
 }
 
 # Makes $TAMIS_PEERS, by default build/peers, a conda environment with the benchmarks' peers.
