@@ -3,7 +3,6 @@
 // Plain descriptions of all that a soft system holds. docs/soft.md gives the laws.
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,22 +10,13 @@
 #include <variant>
 #include <vector>
 
+#include "tamis/core/handle.hpp"
 #include "tamis/core/vec.hpp"
 #include "tamis/filter/scheme.hpp"
 
 namespace tamis::soft {
 
-/// Names something in a system, and in every copy of it. It goes stale when the thing is removed.
-template <class Tag>
-struct Handle {
-  std::uint32_t index = UINT32_MAX;
-  std::uint32_t generation = 0;
-
-  explicit constexpr operator bool() const { return index != UINT32_MAX; }
-  friend constexpr auto operator<=>(const Handle&, const Handle&) = default;
-};
-
-/// A ball, filament, membrane or boundary. Until something is removed, `index` counts additions from 0.
+/// A ball, filament, membrane or boundary.
 using Object = Handle<struct ObjectTag>;
 using Bond = Handle<struct BondTag>;
 
@@ -144,7 +134,7 @@ struct Site {
 struct LinkType {
   bool no_collide = false;  ///< the two ends do not repel each other
   double stiffness = 0;
-  std::optional<double> length{};  ///< none: each bond rests at the length at which it was made
+  std::optional<double> length{};  ///< none: each spring rests at the length that it starts with
 
   friend bool operator==(const LinkType&, const LinkType&) = default;
 };

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "soft/sheet.hpp"
+#include "soft/slots.hpp"
+
+namespace tamis::soft {
+
+/// In the order of `ObjectDef`'s alternatives.
+enum class Kind : std::uint8_t { ball, filament, membrane, boundary };
+
+inline Kind kind_of(const ObjectDef& def) { return static_cast<Kind>(def.index()); }
+
+struct ObjectEntry {
+  ObjectDef def;                                            ///< without its positions, and without what `sheet` holds
+  double radius = 0, stiffness = 0, stretch = 0, bend = 0;  ///< in force
+  Rows rows{};
+  std::shared_ptr<const Sheet> sheet{};  ///< of a membrane
+  std::vector<std::uint32_t> bonds{};
+
+  Kind kind() const { return kind_of(def); }
+};
+
+struct BondEntry {
+  BondDef def;
+  LinkType link;  ///< in force
+};
+
+/// All that a system holds, but for what can be worked out again.
+struct Model {
+  Scheme scheme;
+  std::map<std::string, Material> types{};
+  std::map<std::string, LinkType> link_types{};
+  Slots<Object, ObjectEntry> objects{};
+  Slots<Bond, BondEntry> bonds{};
+  std::vector<std::uint32_t> order{};  ///< the objects' indices, by row
+  std::unordered_map<std::string, std::uint32_t> index_of_id{};
+  std::vector<Vec3> positions{};
+
+  /// A stale handle is an error.
+  const ObjectEntry& at(Object object) const;
+  const BondEntry& at(Bond bond) const;
+
+  /// The values in force, for a definition whose type exists.
+  Material material_of(const ObjectDef& def) const;
+  LinkType link_of(const BondDef& def) const;
+  /// Brings the values in force up to date.
+  void resolve(ObjectEntry& entry) const;
+  void resolve(BondEntry& entry) const;
+
+  /// Where a bond's spring pulls.
+  Vec3 anchor(const Site& site) const;
+  void remove_bond(std::uint32_t index);
+  /// Makes room in `positions` or closes it up, once the objects' row counts have changed.
+  void move_rows(const RowMoves& moves);
+
+  /// "filament 'actin'", or "filament 3" for one without an id.
+  std::string label(std::uint32_t index) const;
+};
+
+std::string label_of(const ObjectDef& def, std::size_t index);
+
+}  // namespace tamis::soft

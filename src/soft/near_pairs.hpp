@@ -1,0 +1,10 @@
+#pragma once
+
+#include "soft/neighbour_list.hpp"
+
+namespace tamis::soft {
+
+/// Describes those pairs of a list that are within `margin` at the model's positions, which the list must cover.
+std::vector<NearPair> list_near_pairs(const Model& model, const NeighbourList& neighbours, double margin);
+
+}  // namespace tamis::soft

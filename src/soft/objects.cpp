@@ -1,0 +1,177 @@
+// Adding, changing and removing objects and bonds.
+
+#include <fmt/core.h>
+
+#include "soft/checks.hpp"
+#include "soft/state.hpp"
+
+namespace tamis::soft {
+namespace {
+
+std::span<const Vec3> positions_in(const ObjectDef& def) {
+  if (const auto* ball = std::get_if<BallDef>(&def)) return {&ball->position, 1};
+  if (const auto* filament = std::get_if<FilamentDef>(&def)) return filament->points;
+  if (const auto* membrane = std::get_if<MembraneDef>(&def)) return membrane->vertices;
+  return {};
+}
+
+/// Fixes the rest state, and leaves the positions to the caller.
+ObjectEntry make_entry(const Model& model, const ObjectDef& def, std::size_t first_row) {
+  ObjectEntry entry{.def = def, .rows = {first_row, positions_in(def).size()}};
+  if (auto* filament = std::get_if<FilamentDef>(&entry.def)) {
+    const std::vector<Vec3> points = std::exchange(filament->points, {});
+    if (filament->rest_lengths.empty()) {
+      filament->rest_lengths.reserve(points.size() - 1);
+      for (std::size_t i = 1; i < points.size(); ++i)
+        filament->rest_lengths.push_back(length(points[i] - points[i - 1]));
+    }
+  } else if (auto* membrane = std::get_if<MembraneDef>(&entry.def)) {
+    std::vector<Vec3> vertices = std::exchange(membrane->vertices, {});
+    if (!membrane->rest_vertices.empty()) vertices = std::exchange(membrane->rest_vertices, {});
+    entry.sheet = std::make_shared<const Sheet>(std::move(vertices), std::exchange(membrane->triangles, {}));
+  }
+  model.resolve(entry);
+  return entry;
+}
+
+}  // namespace
+
+Object System::add(const ObjectDef& def) {
+  refuse(check(def));
+  Model& model = state_->model;
+  const Object object = model.objects.add(make_entry(model, def, row_count()));
+  const std::span<const Vec3> points = positions_in(def);
+  model.positions.insert(model.positions.end(), points.begin(), points.end());
+  model.order.push_back(object.index);
+  if (!id_of(def).empty()) model.index_of_id[id_of(def)] = object.index;
+  state_->neighbours.forget_objects();
+  return object;
+}
+
+RowMoves System::remove(Object object) { return remove(std::span(&object, 1)); }
+
+RowMoves System::remove(std::span<const Object> objects) {
+  Model& model = state_->model;
+  for (const Object object : objects) model.at(object);
+  RowMoves moves{row_count()};
+  for (const Object object : objects) {
+    if (!contains(object)) continue;  // named twice
+    ObjectEntry& entry = model.objects[object.index];
+    for (const std::uint32_t bond : std::exchange(entry.bonds, {})) model.remove_bond(bond);
+    if (entry.rows.count > 0) moves.splices.push_back({.first = entry.rows.first, .removed = entry.rows.count});
+    model.index_of_id.erase(id_of(entry.def));
+    model.objects.remove(object.index);
+    state_->neighbours.forget_objects();
+  }
+  std::ranges::sort(moves.splices, {}, &Splice::first);
+  std::erase_if(model.order, [&](std::uint32_t index) { return !model.objects.holds(index); });
+  model.move_rows(moves);
+  return moves;
+}
+
+void System::set_filter(Object object, const Filter& filter) {
+  Model& model = state_->model;
+  model.at(object);
+  if (const Problem problem = scheme().check(filter)) refuse(problem, model.label(object.index));
+  std::visit([&](auto& def) { def.filter = filter; }, model.objects[object.index].def);
+  state_->neighbours.forget_objects();
+}
+
+void System::set(Object object, const ObjectDef& def) {
+  Model& model = state_->model;
+  const ObjectEntry& old = model.at(object);
+  refuse(check_object(model, def, object.index));
+  const std::span<const Vec3> points = positions_in(def);
+  if (kind_of(def) != old.kind() || points.size() != old.rows.count) {
+    fail(model.label(object.index) + ": its kind and its number of vertices must stay; remove it and add another");
+  }
+  ObjectEntry entry = make_entry(model, def, old.rows.first);
+  entry.bonds = old.bonds;
+  std::ranges::copy(points, model.positions.data() + old.rows.first);
+  model.index_of_id.erase(id_of(old.def));
+  if (!id_of(def).empty()) model.index_of_id[id_of(def)] = object.index;
+  model.objects[object.index] = std::move(entry);
+  state_->neighbours.forget_objects();
+}
+
+bool System::contains(Object object) const { return state_->model.objects.contains(object); }
+
+ObjectDef System::get(Object object) const {
+  const ObjectEntry& entry = state_->model.at(object);
+  const std::span<const Vec3> points = positions().subspan(entry.rows.first, entry.rows.count);
+  ObjectDef def = entry.def;
+  if (auto* ball = std::get_if<BallDef>(&def)) {
+    ball->position = points[0];
+  } else if (auto* filament = std::get_if<FilamentDef>(&def)) {
+    filament->points.assign(points.begin(), points.end());
+  } else if (auto* membrane = std::get_if<MembraneDef>(&def)) {
+    membrane->vertices.assign(points.begin(), points.end());
+    membrane->triangles = entry.sheet->triangles();
+    membrane->rest_vertices = entry.sheet->rest();
+  }
+  return def;
+}
+
+Material System::material(Object object) const { return state_->model.material_of(state_->model.at(object).def); }
+
+std::optional<Object> System::find(std::string_view id) const {
+  const Model& model = state_->model;
+  const auto found = model.index_of_id.find(std::string(id));
+  if (found == model.index_of_id.end()) return {};
+  return model.objects.key(found->second);
+}
+
+std::vector<Object> System::objects() const {
+  std::vector<Object> objects;
+  objects.reserve(state_->model.order.size());
+  for (const std::uint32_t index : state_->model.order) objects.push_back(state_->model.objects.key(index));
+  return objects;
+}
+
+Bond System::add_bond(const BondDef& def) {
+  refuse(check(def));
+  Model& model = state_->model;
+  BondEntry entry{def, {}};
+  model.resolve(entry);
+  if (entry.link.no_collide) state_->neighbours.forget_pairs();
+  const Bond bond = model.bonds.add(std::move(entry));
+  model.objects[def.a.object.index].bonds.push_back(bond.index);
+  if (def.b.object != def.a.object) model.objects[def.b.object.index].bonds.push_back(bond.index);
+  return bond;
+}
+
+void System::remove(Bond bond) {
+  if (link(bond).no_collide) state_->neighbours.forget_pairs();
+  state_->model.remove_bond(bond.index);
+}
+
+bool System::contains(Bond bond) const { return state_->model.bonds.contains(bond); }
+
+BondDef System::get(Bond bond) const { return state_->model.at(bond).def; }
+
+LinkType System::link(Bond bond) const { return state_->model.at(bond).link; }
+
+std::vector<Bond> System::bonds() const {
+  const auto& slots = state_->model.bonds;
+  std::vector<Bond> bonds;
+  for (std::uint32_t index = 0; index < slots.size(); ++index) {
+    if (slots.holds(index)) bonds.push_back(slots.key(index));
+  }
+  return bonds;
+}
+
+Explanation System::explain(Object a, Object b) const {
+  const Model& model = state_->model;
+  Sieve sieve(scheme());
+  sieve.add({.filter = material(a).filter});
+  sieve.add({.filter = material(b).filter});
+  for (const std::uint32_t index : model.at(a).bonds) {
+    const auto& [def, link] = model.bonds[index];
+    const bool joins_them = std::minmax(def.a.object, def.b.object) == std::minmax(a, b);
+    if (joins_them && link.no_collide && !def.a.segment && !def.b.segment)
+      sieve.exclude(Party::member(0), Party::member(1));
+  }
+  return sieve.explain(0, 1, model.label(a.index), model.label(b.index));
+}
+
+}  // namespace tamis::soft

@@ -1,0 +1,57 @@
+#include "soft/repulsion.hpp"
+
+#include "soft/waves.hpp"
+
+namespace tamis::soft {
+namespace {
+
+template <std::size_t Size>
+double scatter(std::span<const PartPair> pairs, const ForceBlock& block, Vec3* forces, double energy) {
+  // Whether a pair touches is too hard to predict for a branch.
+  std::array<std::uint8_t, block_size> touching{};
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    touching[count] = static_cast<std::uint8_t>(i);
+    count += block.energy.at[i] > 0 ? 1 : 0;
+  }
+  for (const std::size_t i : std::span(touching.data(), count)) {
+    energy += block.energy.at[i];
+    Vec3 total;
+    for (std::size_t row = 1; row < Size; ++row) {
+      const Vec3 force = block.forces[row - 1][i];
+      forces[pairs[i].rows[row]] += force;
+      total += force;
+    }
+    forces[pairs[i].rows[0]] -= total;
+  }
+  return energy;
+}
+
+}  // namespace
+
+double Repulsion::add_forces(const PairLists& pairs, std::span<const Vec3> positions, std::span<Vec3> forces,
+                             const Executor& executor) {
+  double energy = 0;
+  for (const PairKind kind : pair_kinds) {
+    const std::span<const PartPair> list = pairs[kind];
+    const auto block_at = [list](std::size_t first) {
+      return list.subspan(first, std::min(block_size, list.size() - first));
+    };
+    const auto add_block = pair_size(kind) == 2 ? scatter<2> : pair_size(kind) == 3 ? scatter<3> : scatter<4>;
+    in_waves(
+        executor, list.size(), blocks_in_range * block_size, buffers_,
+        [&](std::size_t begin, std::size_t end, auto& blocks) {
+          for (std::size_t first = begin; first < end; first += block_size) {
+            find_forces(kind, block_at(first), positions.data(), blocks[(first - begin) / block_size]);
+          }
+        },
+        [&](std::size_t begin, std::size_t end, const auto& blocks) {
+          for (std::size_t first = begin; first < end; first += block_size) {
+            energy = add_block(block_at(first), blocks[(first - begin) / block_size], forces.data(), energy);
+          }
+        });
+  }
+  return energy;
+}
+
+}  // namespace tamis::soft

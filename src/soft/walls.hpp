@@ -1,0 +1,39 @@
+#pragma once
+
+#include "soft/exemptions.hpp"
+
+namespace tamis::soft {
+
+/// One plane or capsule of a boundary.
+struct Wall {
+  Vec3 origin;
+  Vec3 direction;                  ///< a plane's unit normal, or a capsule's spine
+  std::optional<double> radius{};  ///< of a capsule
+  double stiffness = 0;
+  bool acts_on_surface = true;
+  std::uint32_t boundary = 0;  ///< its index among the objects
+};
+
+/// The boundaries' part of the neighbour list: the rows that are at a wall or near one.
+class Walls {
+ public:
+  /// Serves until a row has moved by `slack`. More than `max_pairs` such rows is an error.
+  void build(const Model& model, const Exemptions& exemptions, std::span<const Vec3> positions, double slack,
+             std::size_t max_pairs);
+  /// Returns the energy.
+  double add_forces(std::span<const Vec3> positions, std::span<Vec3> forces) const;
+
+ private:
+  struct NearRow {
+    std::uint32_t row, wall;
+    double radius;  // as far as it counts
+  };
+
+  std::vector<Wall> walls_;
+  std::vector<NearRow> near_rows_;
+};
+
+/// Refuses more than `max_pairs`.
+void limit_pairs(std::size_t count, std::size_t max_pairs);
+
+}  // namespace tamis::soft
