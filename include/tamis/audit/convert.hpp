@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tamis/audit/setup.hpp"
+
+namespace tamis::audit {
+
+struct ConvertOptions {
+  Dialect to = Dialect::named;
+  bool from_expect = false;  ///< aim at the matrix that `expect` states; pairs that it leaves out stay as they are
+  bool fewest_bits = false;  ///< search for few bits even where the user's layers would carry over
+  /// Keep `include` and `exclude` as they are. Otherwise the bits must do their work, and the result has none.
+  bool keep_listed_pairs = true;
+  std::size_t max_classes = 10'000;  ///< more is an error: the work grows with their square
+};
+
+/// A pair that the target dialect cannot be made to treat as wanted.
+struct Conflict {
+  std::uint32_t a = 0, b = 0;
+  std::string reason;
+};
+
+struct Conversion {
+  /// The same entries with new filters, checked over every pair of classes. Nothing where no exact form was found.
+  std::optional<Setup> setup;
+  int bits = 0;              ///< how many bits some collider is on; in `named`, how many layers
+  bool kept_layers = false;  ///< whether each collider is still on the layers that it was on
+
+  std::vector<Conflict> conflicts;  ///< the first 100, one for each pair of classes
+  std::size_t conflict_count = 0;
+};
+
+/// Finds filters in another dialect that give the same matrix. The same input always gives the same bits.
+Conversion convert(const Setup& setup, const ConvertOptions& options);
+
+enum class Language : std::uint8_t { cpp, gdscript, mjcf, unity };
+
+/// Takes "cpp", "c++", "gdscript", "mjcf" or "unity", in any letter case. Another word is an error.
+Language parse_language(std::string_view word);
+/// Finds a language that cannot hold a dialect's filters: Unity's matrix is `named`, and MJCF is `mujoco`.
+Problem check(Language language, Dialect dialect);
+
+/// The setup's filters as text to paste into a project: constants, MJCF default classes, or Unity's layers and matrix.
+std::string emit(const Setup& setup, Language language);
+
+}  // namespace tamis::audit
