@@ -134,7 +134,8 @@ class Walker {
     const TagNode* child_tags = opened.tree->tag_nodes(opened.level - 1);
     const TagTests tests = task_.tests;
     const BitTest bit_test = task_.bit_test;
-    std::size_t found = 0;
+    // Testing comes before appending: loads would otherwise wait on stores whose address follows from the last test.
+    std::array<std::uint8_t, block> results;
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t entry = kept.entries[i];
       const std::uint32_t parent = opened.entries[i];
@@ -144,6 +145,13 @@ class Walker {
       if constexpr (Tagged) {
         hits &= ~rejecting_lanes(child_tags[parent], kept_tags[entry / fan_out], entry % fan_out, tests, bit_test);
       }
+      results[i] = static_cast<std::uint8_t>(hits);
+    }
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const unsigned hits = results[i];
+      const std::uint32_t entry = kept.entries[i];
+      const std::uint32_t parent = opened.entries[i];
       for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
         const auto children = hn::Add(hn::Load(row, lane_lists.of[hits] + lane), hn::Set(row, parent * fan_out));
         hn::StoreU(children, row, children_out + found + lane);
