@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace tamis {
 
@@ -12,5 +13,9 @@ constexpr std::uint32_t low_half(std::uint64_t packed) { return static_cast<std:
 
 /// Ascending, with SIMD.
 void sort_packed(std::span<std::uint64_t> values);
+
+/// Merges two ascending lists, with no branch on their contents.
+void merge_packed(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b,
+                  std::vector<std::uint64_t>& merged);
 
 }  // namespace tamis

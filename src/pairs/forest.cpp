@@ -65,6 +65,11 @@ void Forest::uproot(std::uint32_t id) {
   }
 }
 
+void Forest::unsettle(std::uint32_t id) {
+  uproot(id);
+  plant(id);
+}
+
 void Forest::mark_moved(std::uint32_t id) {
   const Sieve::Member& member = sieve_.members()[id];
   if (!member.enabled) return;
@@ -86,14 +91,14 @@ void Forest::mark_all_moved() {
   circles_.changed = true;
 }
 
-void Forest::update(spatial::Boxes boxes, const Executor& executor) {
-  if (edits_until_replan_ == 0) replan();
+void Forest::update(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
+  if (may_settle && edits_until_replan_ == 0) replan();
   if (meetings_changed_) list_meetings();
-  update_trees(boxes, executor);
+  update_trees(boxes, executor, may_settle);
   if (!doubles_ && floats_are_too_coarse()) {
     doubles_ = true;
     mark_all_moved();
-    update_trees(boxes, executor);
+    update_trees(boxes, executor, may_settle);
   }
 }
 
@@ -135,17 +140,18 @@ void Forest::list_meetings() {
   meetings_changed_ = false;
 }
 
-void Forest::update_trees(spatial::Boxes boxes, const Executor& executor) {
+void Forest::update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
   const spatial::Layout layout{boxes.dimensions, doubles_};
   const auto tag = [this](std::uint32_t id) { return tag_of(id); };
   for (Bucket& bucket : buckets_) {
     if (!std::exchange(bucket.changed, false)) continue;
-    bucket.tree.update({boxes, layout, bucket.tagged, bucket.has_envs, bit_test_, tag, executor, sort_scratch_},
-                       slots_);
+    bucket.tree.update({boxes, layout, bucket.tagged, bucket.has_envs, bit_test_, tag, executor, sort_scratch_}, slots_,
+                       may_settle);
   }
   if (std::exchange(circles_.changed, false)) {
     const auto circle_tag = [this](std::uint32_t id) { return circle_tag_of(id); };
-    circles_.tree.update({boxes, layout, true, true, bit_test_, circle_tag, executor, sort_scratch_}, circle_slots_);
+    circles_.tree.update({boxes, layout, true, true, bit_test_, circle_tag, executor, sort_scratch_}, circle_slots_,
+                         may_settle);
   }
 }
 

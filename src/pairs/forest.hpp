@@ -43,7 +43,10 @@ class Forest {
   void remove(std::uint32_t id);
   void mark_moved(std::uint32_t id);
   void mark_all_moved();
-  void update(spatial::Boxes boxes, const Executor& executor);
+  /// Moves a member to the recent trees.
+  void unsettle(std::uint32_t id);
+  /// Without `may_settle`, no member joins a settled tree.
+  void update(spatial::Boxes boxes, const Executor& executor, bool may_settle = true);
 
   void include(std::uint32_t a, std::uint32_t b, bool listed) { sieve_.include(a, b, listed); }
   void exclude(Party a, Party b, bool listed) { sieve_.exclude(a, b, listed); }
@@ -68,7 +71,7 @@ class Forest {
   void uproot(std::uint32_t id);
   void replan();
   void list_meetings();
-  void update_trees(spatial::Boxes boxes, const Executor& executor);
+  void update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle);
   bool floats_are_too_coarse() const;
   spatial::Tag tag_of(std::uint32_t id) const;
   spatial::Tag circle_tag_of(std::uint32_t id) const;

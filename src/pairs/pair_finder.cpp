@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "pairs/forest.hpp"
-#include "pairs/pair_search.hpp"
+#include "pairs/tracker.hpp"
+#include "spatial/scan.hpp"
 #include "tamis/core/pose.hpp"
 
 namespace tamis {
@@ -47,24 +46,17 @@ std::vector<Pair> find_pairs_once(std::span<const Aabb<D>> boxes, std::span<cons
 
 template <int D>
 struct PairFinder<D>::State {
-  State(Scheme scheme, Executor threads) : forest(std::move(scheme)), executor(std::move(threads)) {}
+  State(Scheme scheme, Executor threads) : tracker(std::move(scheme)), executor(std::move(threads)) {}
 
   void require(std::uint32_t id) const {
-    if (!forest.sieve().contains(id)) fail(fmt::format("no box has the id {}: it was removed, or never added", id));
-  }
-  void move(std::uint32_t id, const Aabb<D>& box) {
-    if (boxes[id] == box) return;
-    boxes[id] = box;
-    forest.mark_moved(id);
+    if (!tracker.sieve().contains(id)) fail(fmt::format("no box has the id {}: it was removed, or never added", id));
   }
 
-  pairs::Forest forest;
+  pairs::Tracker<D> tracker;
   Executor executor;
   std::size_t max_pairs = default_max_pairs;
-  std::vector<Aabb<D>> boxes;
   std::vector<std::uint32_t> free_ids;
   Scratch<std::vector<Pair>> found;
-  Scratch<pairs::PairSearch> search;
 };
 
 template <int D>
@@ -87,29 +79,23 @@ template <int D>
 std::uint32_t PairFinder<D>::add(const Aabb<D>& box, const Traits& traits) {
   State& state = *state_;
   const bool reused = !state.free_ids.empty();
-  const std::uint32_t id = reused ? state.free_ids.back() : state.forest.sieve().size();
+  const std::uint32_t id = reused ? state.free_ids.back() : sieve().size();
   refuse_box(box, id);
-  state.forest.set(id, traits);
-  if (reused) {
-    state.free_ids.pop_back();
-    state.boxes[id] = box;
-  } else {
-    state.boxes.push_back(box);
-  }
+  state.tracker.set(id, box, traits);
+  if (reused) state.free_ids.pop_back();
   return id;
 }
 
 template <int D>
 void PairFinder<D>::remove(std::uint32_t id) {
   state_->require(id);
-  state_->forest.remove(id);
+  state_->tracker.remove(id);
   state_->free_ids.push_back(id);
 }
 
 template <int D>
 void PairFinder<D>::set_traits(std::uint32_t id, const Traits& traits) {
-  state_->require(id);
-  state_->forest.set(id, traits);
+  state_->tracker.set(id, box(id), traits);
 }
 
 template <int D>
@@ -120,34 +106,16 @@ void PairFinder<D>::set_box(std::uint32_t id, const Aabb<D>& box) {
 template <int D>
 void PairFinder<D>::set_boxes(std::span<const Aabb<D>> boxes, std::uint32_t first) {
   State& state = *state_;
-  if (first + boxes.size() > state.boxes.size()) {
-    fail(fmt::format("{} boxes from id {} on were given, but the ids end at {}", boxes.size(), first,
-                     state.boxes.size()));
+  if (first + boxes.size() > sieve().size()) {
+    fail(fmt::format("{} boxes from id {} on were given, but the ids end at {}", boxes.size(), first, sieve().size()));
   }
-  constexpr std::size_t grain = 4096;
-  state.executor.parallel_for(boxes.size(), grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+  state.executor.parallel_for(boxes.size(), 8192, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    if (spatial::all_valid(pairs::as_boxes(boxes), begin, end, max_coordinate)) return;
     for (std::size_t i = begin; i < end; ++i) {
-      if (!is_valid_box(boxes[i]) && sieve().contains(static_cast<std::uint32_t>(first + i))) {
-        refuse_box(boxes[i], first + i);
-      }
+      if (sieve().contains(static_cast<std::uint32_t>(first + i))) refuse_box(boxes[i], first + i);
     }
   });
-
-  // Where nearly all move, it is cheaper to refit every tree than to find out which have changed.
-  constexpr std::size_t samples = 64;
-  std::size_t moved = 0;
-  for (std::size_t i = 0; boxes.size() * 2 > state.boxes.size() && i < samples; ++i) {
-    const std::size_t at = i * boxes.size() / samples;
-    moved += boxes[at] == state.boxes[first + at] ? 0 : 1;
-  }
-  if (moved * 2 <= samples) {
-    for (std::uint32_t i = 0; i < boxes.size(); ++i) state.move(first + i, boxes[i]);
-    return;
-  }
-  state.executor.parallel_for(boxes.size(), grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    std::copy(boxes.data() + begin, boxes.data() + end, state.boxes.data() + first + begin);
-  });
-  state.forest.mark_all_moved();
+  state.tracker.move_range(first, boxes, state.executor);
 }
 
 template <int D>
@@ -157,37 +125,35 @@ void PairFinder<D>::set_boxes(std::span<const std::uint32_t> ids, std::span<cons
     state_->require(ids[i]);
     refuse_box(boxes[i], ids[i]);
   }
-  for (std::size_t i = 0; i < ids.size(); ++i) state_->move(ids[i], boxes[i]);
+  for (std::size_t i = 0; i < ids.size(); ++i) state_->tracker.move(ids[i], boxes[i]);
 }
 
 template <int D>
 void PairFinder<D>::include(std::uint32_t a, std::uint32_t b, bool listed) {
-  state_->forest.include(a, b, listed);
+  state_->tracker.include(a, b, listed);
 }
 
 template <int D>
 void PairFinder<D>::exclude(Party a, Party b, bool listed) {
-  state_->forest.exclude(a, b, listed);
+  state_->tracker.exclude(a, b, listed);
 }
 
 template <int D>
 std::span<const Pair> PairFinder<D>::find() {
   State& state = *state_;
-  const spatial::Boxes boxes = pairs::as_boxes<D>(state.boxes);
-  state.forest.update(boxes, state.executor);
-  state.search.run(state.forest, boxes, state.executor, state.max_pairs, state.found);
+  state.tracker.find(state.executor, state.max_pairs, state.found);
   return state.found;
 }
 
 template <int D>
 const Aabb<D>& PairFinder<D>::box(std::uint32_t id) const {
   state_->require(id);
-  return state_->boxes[id];
+  return state_->tracker.box(id);
 }
 
 template <int D>
 const Sieve& PairFinder<D>::sieve() const {
-  return state_->forest.sieve();
+  return state_->tracker.sieve();
 }
 
 template <int D>

@@ -1,18 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "core/sort.hpp"
 #include "pairs/forest.hpp"
 #include "spatial/walk.hpp"
 #include "tamis/pairs/pair_finder.hpp"
 
 namespace tamis::pairs {
 
+/// Which of a forest's pairs to list. The last two together make the first.
+enum class Scope : std::uint8_t {
+  all,
+  settled,  ///< those within the settled trees
+  recent,   ///< those with a member of a recent tree, and the included ones
+};
+
 /// Lists a forest's pairs. It holds nothing but working memory.
 class PairSearch {
  public:
-  /// Sets `pairs` to those that overlap and are not ignored both ways, in ascending order. The forest must be updated.
+  /// Sets `found` to the packed pairs that overlap and are not ignored both ways, in ascending order.
+  /// Returns false, soon, where there are more than `most`. The forest must be updated.
+  bool try_run(const Forest& forest, spatial::Boxes boxes, Scope scope, const Executor& executor, std::size_t most,
+               std::vector<std::uint64_t>& found);
+  /// All pairs. More than `max_pairs` are an error.
   void run(const Forest& forest, spatial::Boxes boxes, const Executor& executor, std::size_t max_pairs,
            std::vector<Pair>& pairs);
 
@@ -23,12 +36,16 @@ class PairSearch {
   };
 
   /// Returns how many of the tasks are for buckets; those for the circles follow.
-  std::size_t plan_tasks(const Forest& forest);
-  void merge_into(std::vector<Pair>& pairs, const Executor& executor);
+  std::size_t plan_tasks(const Forest& forest, Scope scope);
+  void merge_into(std::vector<std::uint64_t>& found, const Executor& executor);
 
   std::vector<spatial::WalkTask> tasks_;
   std::vector<Worker> workers_;
-  std::vector<std::uint64_t> merged_;
+  std::vector<std::uint64_t> packed_;
 };
+
+inline Pair unpack(std::uint64_t pair) { return {high_half(pair), low_half(pair)}; }
+
+[[noreturn]] void fail_too_many_pairs(std::size_t max_pairs);
 
 }  // namespace tamis::pairs

@@ -7,16 +7,10 @@ void DynamicTree::mark_all_moved() {
   recent_.mark_all_moved();
 }
 
-void DynamicTree::clear() {
-  settled_.clear();
-  recent_.clear();
-  recent_cost_ = 0;
-}
-
-void DynamicTree::update(const TreeSource& source, Slots& slots) {
+void DynamicTree::update(const TreeSource& source, Slots& slots, bool may_settle) {
   recent_cost_ += recent_.size();
   // Once everything is refitted anyway, sorting too costs about what walking a second tree would.
-  if (recent_.size() > 0 && (settled_.all_moved() || recent_cost_ * 2 > settled_.size())) {
+  if (may_settle && recent_.size() > 0 && (settled_.all_moved() || recent_cost_ * 2 > settled_.size())) {
     settled_.absorb(recent_);
     recent_cost_ = 0;
   }

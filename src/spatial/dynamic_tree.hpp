@@ -18,10 +18,10 @@ class DynamicTree {
   void erase(std::uint32_t id, const Slots& slots) { tree_of(slots[id]).erase(slots[id] & ~in_recent); }
   void mark_moved(std::uint32_t id, const Slots& slots) { tree_of(slots[id]).mark_moved(slots[id] & ~in_recent); }
   void mark_all_moved();
-  void clear();
-  void update(const TreeSource& source, Slots& slots);
+  /// With `may_settle`, the recent boxes join the settled ones once that is the cheaper way to go on.
+  void update(const TreeSource& source, Slots& slots, bool may_settle);
 
-  /// Either may be empty.
+  /// The settled tree, then the recent one. Either may be empty.
   std::array<const PackedTree*, 2> trees() const { return {&settled_.packed(), &recent_.packed()}; }
   std::size_t size() const { return settled_.size() + recent_.size(); }
   std::size_t cramped_leaves() const { return settled_.cramped_leaves() + recent_.cramped_leaves(); }

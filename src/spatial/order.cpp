@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/sort.hpp"
 #include "spatial/hilbert.hpp"
+#include "tamis/core/math.hpp"
 
 namespace tamis::spatial {
 namespace {
@@ -39,20 +39,32 @@ double typical_side(Records records, Boxes boxes, int axis) {
   return sides[2];
 }
 
-/// A grid over the centres of every `stride`-th box, with all scales zero where those coincide.
-HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
-  const int dimensions = boxes.dimensions;
-  HilbertGrid grid{.origin = {far_side, far_side, far_side}};
-  std::array<double, 3> high{-far_side, -far_side, -far_side};
+struct Spread {
+  std::array<double, 3> low{far_side, far_side, far_side}, high{-far_side, -far_side, -far_side};
+  double widest = 0;
+};
+
+/// The bounds of the centres of every `stride`-th box.
+Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
+  Spread spread;
   for (std::size_t i = 0; i < records.size(); i += stride) {
-    for (int axis = 0; axis < dimensions; ++axis) {
-      const double center = center_on(boxes[low_half(records[i])], dimensions, axis);
-      grid.origin[axis] = std::min(grid.origin[axis], center);
-      high[axis] = std::max(high[axis], center);
+    for (int axis = 0; axis < boxes.dimensions; ++axis) {
+      const double center = center_on(boxes[low_half(records[i])], boxes.dimensions, axis);
+      spread.low[axis] = std::min(spread.low[axis], center);
+      spread.high[axis] = std::max(spread.high[axis], center);
     }
   }
-  double widest = 0;
-  for (int axis = 0; axis < dimensions; ++axis) widest = std::max(widest, high[axis] - grid.origin[axis]);
+  for (int axis = 0; axis < boxes.dimensions; ++axis) {
+    spread.widest = std::max(spread.widest, spread.high[axis] - spread.low[axis]);
+  }
+  return spread;
+}
+
+/// All scales are zero where the centres coincide.
+HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
+  const int dimensions = boxes.dimensions;
+  const auto [low, high, widest] = spread_of(records, boxes, stride);
+  HilbertGrid grid{.origin = low};
   if (widest < 1e-250) return grid;
 
   // A leaf is tightest when it has the proportions of its boxes, so cells take those. Points get square cells.
@@ -60,7 +72,7 @@ HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
   double span_in_proportions = 0;
   for (int axis = 0; axis < dimensions; ++axis) {
     proportion[axis] = typical_side(records, boxes, axis) + widest / static_cast<double>(records.size());
-    span_in_proportions = std::max(span_in_proportions, (high[axis] - grid.origin[axis]) / proportion[axis]);
+    span_in_proportions = std::max(span_in_proportions, (high[axis] - low[axis]) / proportion[axis]);
   }
   for (int axis = 0; axis < dimensions; ++axis) {
     grid.scale[axis] = hilbert_cells(dimensions) / (span_in_proportions * proportion[axis]);
@@ -83,21 +95,60 @@ void sort_on_grid(Records records, Boxes boxes, const Executor& executor, int de
   for_each_long_run(records, fan_out, [&](Records run) { sort_on_grid(run, boxes, executor, depth + 1); });
 }
 
+/// One bit for each axis along which the box is far shorter than along its longest.
+std::uint32_t thin_axes(Boxes boxes, std::uint32_t id) {
+  constexpr double thin = 1.0 / 32;
+  std::array<double, 3> sides{};
+  for (int axis = 0; axis < boxes.dimensions; ++axis)
+    sides[axis] = boxes[id][boxes.dimensions + axis] - boxes[id][axis];
+  const double longest = std::ranges::max(sides);
+  std::uint32_t bits = 0;
+  for (int axis = 0; axis < boxes.dimensions; ++axis) bits |= (sides[axis] < thin * longest ? 1U : 0U) << axis;
+  return bits;
+}
+
+/// Whether many boxes are thin, and so long that one passes by many others.
+bool has_needles(Records records, Boxes boxes) {
+  constexpr std::size_t samples = 32;
+  if (records.size() < 16 * samples) return false;
+  std::array<std::uint64_t, samples> sample{};
+  for (std::size_t i = 0; i < samples; ++i) sample[i] = records[i * records.size() / samples];
+  const Spread spread = spread_of(sample, boxes, 1);
+  const double spacing = spread.widest / math::exp(math::log(static_cast<double>(records.size())) / boxes.dimensions);
+  const auto is_needle = [&](std::uint64_t record) {
+    const double* box = boxes[low_half(record)];
+    double extent = 0;
+    for (int axis = 0; axis < boxes.dimensions; ++axis) extent += box[boxes.dimensions + axis] - box[axis];
+    return extent > 2 * spacing && thin_axes(boxes, low_half(record)) != 0;
+  };
+  return std::ranges::count_if(sample, is_needle) > 4;
+}
+
+/// Sorts by a key, and then each long run of equal keys by `sort_within`.
+template <class Key, class Sort>
+void split_by(Records records, const Key& key_of, const Sort& sort_within) {
+  for (std::uint64_t& record : records) record = pack(key_of(low_half(record)), low_half(record));
+  if (!std::ranges::is_sorted(records, {}, high_half)) sort_packed(records);
+  for_each_long_run(records, fan_out, sort_within);
+}
+
 }  // namespace
 
 void sort_by_place(Records records, Boxes boxes, const Executor& executor) {
-  if (records.size() > fan_out) sort_on_grid(records, boxes, executor, 0);
+  const auto on_grid = [&](Records run) { sort_on_grid(run, boxes, executor, 0); };
+  if (has_needles(records, boxes)) {
+    // A leaf with needles of several directions would be a large, empty cube.
+    split_by(records, [&](std::uint32_t id) { return thin_axes(boxes, id); }, on_grid);
+  } else if (records.size() > fan_out) {
+    on_grid(records);
+  }
 }
 
 void sort_by_zone_and_place(Records records, Boxes boxes, FunctionRef<Tag(std::uint32_t id)> tag_of,
                             const Executor& executor) {
-  const auto split_by_zone = [&](Records run, std::size_t which, const auto& sort_within) {
-    for (std::uint64_t& record : run) record = pack(tag_of(low_half(record)).zones[which], low_half(record));
-    if (!std::ranges::is_sorted(run, {}, high_half)) sort_packed(run);
-    for_each_long_run(run, fan_out, sort_within);
-  };
-  split_by_zone(records, 0, [&](Records outer) {
-    split_by_zone(outer, 1, [&](Records inner) { sort_by_place(inner, boxes, executor); });
+  const auto zone = [&](std::size_t which) { return [&, which](std::uint32_t id) { return tag_of(id).zones[which]; }; };
+  split_by(records, zone(0), [&](Records outer) {
+    split_by(outer, zone(1), [&](Records inner) { sort_by_place(inner, boxes, executor); });
   });
 }
 

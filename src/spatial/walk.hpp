@@ -25,7 +25,8 @@ void plan_walk(const PackedTree& a, const PackedTree& b, TagTests tests, BitTest
                std::vector<WalkTask>& tasks);
 
 /// Takes pairs of ids, each packed with the lower in its high half. It may overwrite them.
-using PairSink = FunctionRef<void(std::span<std::uint64_t> pairs)>;
+/// Returning false ends the walk.
+using PairSink = FunctionRef<bool(std::span<std::uint64_t> pairs)>;
 
 /// Reports exactly the pairs whose `boxes` overlap and whose tags pass the tests.
 void walk(const WalkTask& task, Boxes boxes, std::vector<std::uint32_t>& scratch, PairSink sink);

@@ -86,7 +86,7 @@ class Walker {
  public:
   Walker(const WalkTask& task, Boxes boxes, PairSink sink) : task_(task), boxes_(boxes), sink_(sink) {}
 
-  void start(std::uint32_t* scratch) const {
+  void start(std::uint32_t* scratch) {
     const bool within = task_.a == task_.b;
     std::uint32_t* own = scratch;
     std::uint32_t* other = scratch + list_size;
@@ -103,7 +103,7 @@ class Walker {
 
  private:
   /// Goes on from pairs that overlap.
-  void descend(Side a, Side b, std::size_t count, std::uint32_t* scratch) const {
+  void descend(Side a, Side b, std::size_t count, std::uint32_t* scratch) {
     if (a.level == 0 && b.level == 0) return report(a, b, count);
     // Opening the larger side first turns a few boxes among many into one query each.
     if (b.level == 0 || (a.level > 0 && a.typical_extent() > b.typical_extent())) std::swap(a, b);
@@ -113,7 +113,8 @@ class Walker {
     }
   }
 
-  void open(Side kept, Side opened, std::size_t count, bool siblings, std::uint32_t* scratch) const {
+  void open(Side kept, Side opened, std::size_t count, bool siblings, std::uint32_t* scratch) {
+    if (stopped_) return;
     std::uint32_t* children = scratch + list_size;
     const auto step = task_.tests.any() ? (siblings ? &Walker::step<true, true> : &Walker::step<true, false>)
                                         : (siblings ? &Walker::step<false, true> : &Walker::step<false, false>);
@@ -162,7 +163,7 @@ class Walker {
     return found;
   }
 
-  void report(Side a, Side b, std::size_t count) const {
+  void report(Side a, Side b, std::size_t count) {
     const T* a_nodes = a.tree->nodes<T>(0);
     const T* b_nodes = b.tree->nodes<T>(0);
     const std::uint32_t* a_ids = a.tree->ids.data();
@@ -179,7 +180,7 @@ class Walker {
         }
         pairs[found++] = std::min(pack(a_id, b_id), pack(b_id, a_id));
       }
-      sink_({pairs.data(), found});
+      stopped_ |= !sink_({pairs.data(), found});
     }
   }
 
@@ -195,6 +196,7 @@ class Walker {
   const WalkTask& task_;
   Boxes boxes_;
   PairSink sink_;
+  bool stopped_ = false;
 };
 
 template <int D, class T>

@@ -80,6 +80,21 @@ class Twin {
     for (std::uint32_t i = 0; i < edits; ++i) edit_one(kind == 1 ? 2 + random_.below(4) : kind);
   }
 
+  /// A small step along straight paths, with a few turns and edits: the finder keeps near pairs through those.
+  void glide() {
+    velocities_.resize(boxes_.size());
+    const bool all_at_once = glides_++ / 10 % 2 == 0;
+    for (std::uint32_t id = 0; id < boxes_.size(); id += all_at_once ? 1 : 7) {
+      if (velocities_[id] == Vec<D>{} || random_.chance(0.005)) velocities_[id] = random_.point<D>(-0.02, 0.02);
+      boxes_[id] = {boxes_[id].lo + velocities_[id], boxes_[id].hi + velocities_[id]};
+      if (!all_at_once && traits_[id]) finder_.set_box(id, boxes_[id]);
+    }
+    if (all_at_once) finder_.set_boxes(boxes_);
+    for (std::uint32_t i = random_.below(4); i > 0; --i) edit_one(2 + random_.below(4));
+    if (random_.chance(0.05)) finder_ = PairFinder<D>(finder_);
+    if (random_.chance(0.05)) finder_.exclude(Party::body(0), Party::body(1), bodies_excluded_ = !bodies_excluded_);
+  }
+
   std::size_t expect_same_pairs() {
     std::vector<Pair> expected;
     for (std::uint32_t a = 0; a < boxes_.size(); ++a) {
@@ -95,7 +110,9 @@ class Twin {
  private:
   bool meets(std::uint32_t a, std::uint32_t b) const {
     const Pair pair{std::min(a, b), std::max(a, b)};
-    return test::plain_verdict(scheme_, *traits_[a], *traits_[b], included_.contains(pair), excluded_.contains(pair))
+    const bool by_body = bodies_excluded_ && traits_[a]->body.value_or(9) + traits_[b]->body.value_or(9) == 1;
+    return test::plain_verdict(scheme_, *traits_[a], *traits_[b], included_.contains(pair),
+                               by_body || excluded_.contains(pair))
                .response != Response::ignore;
   }
 
@@ -147,6 +164,9 @@ class Twin {
   std::vector<Aabb<D>> boxes_;
   std::vector<std::optional<Traits>> traits_;
   std::set<Pair> included_, excluded_;
+  bool bodies_excluded_ = false;
+  std::vector<Vec<D>> velocities_;
+  int glides_ = 0;
 };
 
 template <int D>
@@ -155,8 +175,8 @@ std::size_t follow_edits(std::uint64_t seed, Dialect dialect, const Executor& ex
   Twin<D> twin(seed, dialect, executor);
   twin.add(size);
   std::size_t pairs = twin.expect_same_pairs();
-  for (int round = 0; round < rounds && !testing::Test::HasFailure(); ++round) {
-    twin.edit();
+  for (int round = 0; round < 4 * rounds && !testing::Test::HasFailure(); ++round) {
+    round < 3 * rounds ? twin.glide() : twin.edit();
     pairs += twin.expect_same_pairs();
   }
   return pairs;
@@ -167,9 +187,9 @@ TEST(PairFinder, EqualsBruteForceThroughEditsInEveryDialectOnEveryTarget) {
   test::for_each_simd_target([&] {
     std::size_t pairs = 0;
     for (const DialectInfo& row : dialects()) {
-      for (const std::size_t size : {3, 70, 600}) {
-        pairs += follow_edits<2>(++seed, row.dialect, {}, size, 8);
-        pairs += follow_edits<3>(++seed, row.dialect, {}, size, 8);
+      for (const std::size_t size : {3, 70, 550}) {
+        pairs += follow_edits<2>(++seed, row.dialect, {}, size, 6);
+        pairs += follow_edits<3>(++seed, row.dialect, {}, size, 6);
       }
     }
     EXPECT_GT(pairs, 50000);
@@ -179,8 +199,8 @@ TEST(PairFinder, EqualsBruteForceThroughEditsInEveryDialectOnEveryTarget) {
 TEST(PairFinder, EqualsBruteForceOnThreads) {
   std::size_t pairs = 0;
   for (const Dialect dialect : {Dialect::box2d, Dialect::medyan, Dialect::godot4}) {
-    pairs += follow_edits<3>(1001, dialect, test::plain_threads(2), 5000, 2);
-    pairs += follow_edits<2>(1002, dialect, test::plain_threads(3), 1500, 3);
+    pairs += follow_edits<3>(1001, dialect, test::plain_threads(2), 4500, 1);
+    pairs += follow_edits<2>(1002, dialect, test::plain_threads(3), 1500, 2);
   }
   EXPECT_GT(pairs, 50000);
 }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/scratch.hpp"
+#include "pairs/id_set.hpp"
+#include "pairs/pair_search.hpp"
+
+namespace tamis::pairs {
+
+/// Pairs that are near each other, kept over several steps.
+class HeldPairs {
+ public:
+  /// Sets `pairs` to the held ones that overlap now and have no stray, together with `fresh`, in ascending order.
+  void check(spatial::Boxes boxes, const IdSet& strays, std::span<const std::uint64_t> fresh, const Executor& executor,
+             std::vector<Pair>& pairs);
+
+  std::vector<std::uint64_t> packed;  ///< ascending
+
+ private:
+  /// What one range of `packed` gives, with the fresh pairs that fall into that range.
+  struct Share {
+    std::span<const std::uint64_t> kept, fresh;
+    std::size_t destination = 0;
+  };
+
+  Scratch<std::vector<std::uint64_t>> kept_;
+  Scratch<std::vector<Share>> shares_;
+};
+
+}  // namespace tamis::pairs

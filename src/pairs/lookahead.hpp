@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace tamis::pairs {
+
+/// How the boxes moved in the last step, as medians over a sample of those that did.
+struct Pace {
+  double mean_step = 0;     ///< over the axes
+  double largest_step = 0;  ///< along whichever axis a box moved most
+  double side = 0;          ///< a box's shortest
+};
+
+/// How to stretch each box, so that it stays inside for some steps.
+struct Forecast {
+  std::uint32_t steps = 0;
+  double slack = 0;     ///< on every side, in multiples of the box's own largest step
+  double too_fast = 0;  ///< a box with a larger step is not stretched
+};
+
+/// Decides whether keeping near pairs will pay, and learns from how long each forecast held. Only speed depends on it.
+class Lookahead {
+ public:
+  std::optional<Forecast> forecast(const Pace& pace);
+  /// `surprised`: it ended early because boxes left their forecast paths. `calm`: hardly any did.
+  void note_end(std::uint32_t steps_held, bool surprised, bool calm);
+
+ private:
+  static constexpr double least_caution = 1.0 / 32;
+
+  /// The share of a box's forecast travel that it may stray in any direction.
+  double caution_ = least_caution;
+  std::uint32_t pause_ = 0, next_pause_ = 2;
+};
+
+}  // namespace tamis::pairs

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "pairs/held_pairs.hpp"
+#include "pairs/id_set.hpp"
+#include "pairs/lookahead.hpp"
+#include "pairs/pair_search.hpp"
+
+namespace tamis::pairs {
+
+/// Follows boxes from step to step, and spares most walks while they move smoothly.
+///
+/// The forest holds each box's *reach*. In a plain step that is the box. When a *hold* begins, each reach is stretched
+/// along the box's last step, and the pairs of reaches are kept: the next steps only check those. A box that leaves
+/// its reach, or is edited, *strays* to the forest's recent trees, which are walked in every step.
+template <int D>
+class Tracker {
+ public:
+  explicit Tracker(Scheme scheme) : forest_(std::move(scheme)) {}
+
+  /// Adds a box, or changes one.
+  void set(std::uint32_t id, const Aabb<D>& box, const Traits& traits);
+  void remove(std::uint32_t id);
+  void move(std::uint32_t id, const Aabb<D>& box) {
+    if (boxes_[id] == box) return;
+    boxes_[id] = box;
+    moved_.add(id);
+  }
+  void move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor);
+  void include(std::uint32_t a, std::uint32_t b, bool listed);
+  void exclude(Party a, Party b, bool listed);
+
+  void find(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs);
+
+  const Aabb<D>& box(std::uint32_t id) const { return boxes_[id]; }
+  const Sieve& sieve() const { return forest_.sieve(); }
+
+ private:
+  struct Hold {
+    std::uint32_t steps = 0, age = 0;
+    std::size_t escapes = 0;    ///< boxes outside their reach in the last step
+    std::size_t surprises = 0;  ///< strays that were not edited
+    /// What a new hold would cost and what strays have cost so far, in steps of one stray.
+    std::size_t budget = 0, spent = 0;
+  };
+  struct Memory {
+    PairSearch search;
+    std::vector<std::vector<std::uint32_t>> escaped;  ///< by worker
+    std::vector<std::uint64_t> fresh;
+  };
+
+  Pace measure_pace() const;
+  bool begin_hold(const Executor& executor, std::size_t max_pairs);
+  /// Returns false where so many have left their reach that the hold must end.
+  bool follow_moves(const Executor& executor);
+  /// Returns false where there are too many pairs.
+  bool check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs);
+  void end_hold(const Executor& executor);
+  template <class Reach>
+  void set_reaches(const IdSet& ids, const Executor& executor, const Reach& reach_of);
+
+  Forest forest_;
+  std::vector<Aabb<D>> boxes_, reaches_;
+  IdSet moved_;  ///< since the last `find`
+  IdSet loose_;  ///< in this hold, those whose reach may differ from their box
+  IdSet strays_;
+  HeldPairs held_;
+  std::optional<Hold> hold_;
+  Lookahead lookahead_;
+  std::optional<std::size_t> last_count_;  ///< none before the first `find`
+  Scratch<Memory> memory_;
+};
+
+}  // namespace tamis::pairs
