@@ -13,7 +13,7 @@ template <>
 struct Vec<2> {
   double x = 0, y = 0;
 
-  constexpr Vec() = default;
+  constexpr Vec() noexcept = default;  // without noexcept, GCC 12 crashes on lists of definitions
   constexpr Vec(double at_x, double at_y) : x(at_x), y(at_y) {}
   static constexpr Vec all(double value) { return {value, value}; }
 
@@ -26,7 +26,7 @@ template <>
 struct Vec<3> {
   double x = 0, y = 0, z = 0;
 
-  constexpr Vec() = default;
+  constexpr Vec() noexcept = default;  // without noexcept, GCC 12 crashes on lists of definitions
   constexpr Vec(double at_x, double at_y, double at_z) : x(at_x), y(at_y), z(at_z) {}
   static constexpr Vec all(double value) { return {value, value, value}; }
 
