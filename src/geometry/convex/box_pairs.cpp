@@ -151,6 +151,7 @@ MaybeGap<3> segment_box_gap(const CorePair<3>& pair) {
       if (axis.distance < 0) along = nearest_to_box(center - axis.normal * axis.distance, stick, half);
       return Gap<3>{axis.distance, basis * -axis.normal, world_axis * along};
     }
+    if (apart < 1e-6 * pair.size()) return general_gap(pair);
   }
   MaybeGap<3> gap = gap_along(delta, world_axis * along, pair.limit);
   if (gap) gap->normal = basis * gap->normal;

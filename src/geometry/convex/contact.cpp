@@ -86,7 +86,8 @@ std::optional<Separation<D>> separate(const std::array<Posed<D>, 2>& shapes, std
   // A halfspace has no size, but rounding tilts it, which tells the more the further from its origin.
   const double tilt = B == Core::halfspace && request.rounding > 0 ? 3 * epsilon * max_component(abs(offset)) : 0;
   // The limit errs on the far side, so that the answer never depends on the margin.
-  const double limit = (request.margin + radii + 2 * request.rounding) * (1 + 8 * epsilon);
+  const double limit =
+      (request.margin + radii + 2 * request.rounding) * (1 + 8 * epsilon) + 1e-10 * (a.shape->size + b.shape->size);
   const MaybeGap<D> gap =
       core_gap<D, A, B>({*a.shape, *b.shape, a.pose->rotation, b.pose->rotation, offset, limit, request.verdict_only});
   if (!gap) return {};

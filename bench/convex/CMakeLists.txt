@@ -1,0 +1,1 @@
+tamis_add_bench(convex peer::jolt peer::coal)
