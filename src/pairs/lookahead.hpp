@@ -19,18 +19,27 @@ struct Forecast {
   double too_fast = 0;  ///< a box with a larger step is not stretched
 };
 
+/// Why a forecast was given up.
+enum class Ending : std::uint8_t {
+  calm,       ///< it ran its course, and hardly any box left it
+  due,        ///< it ran most of its course
+  edited,     ///< early, after many additions, removals or changes of filter
+  surprised,  ///< early, as boxes left their forecast paths
+};
+
 /// Decides whether keeping near pairs will pay, and learns from how long each forecast held. Only speed depends on it.
 class Lookahead {
  public:
   std::optional<Forecast> forecast(const Pace& pace);
-  /// `surprised`: it ended early because boxes left their forecast paths. `calm`: hardly any did.
-  void note_end(std::uint32_t steps_held, bool surprised, bool calm);
+  void note_end(std::uint32_t steps_held, Ending ending);
 
  private:
   static constexpr double least_caution = 1.0 / 32;
+  static constexpr double most_steps = 48;
 
   /// The share of a box's forecast travel that it may stray in any direction.
   double caution_ = least_caution;
+  double steps_between_edits_ = most_steps;
   std::uint32_t pause_ = 0, next_pause_ = 2;
 };
 

@@ -198,7 +198,9 @@ template <int D>
 void Tracker<D>::end_hold(const Executor& executor) {
   const bool early = hold_->age * 4 < hold_->steps * 3;
   const bool surprised = hold_->escapes > hold_->budget || hold_->surprises * 2 > strays_.size();
-  lookahead_.note_end(hold_->age, early && surprised, !early && hold_->spent * 2 < hold_->budget);
+  const bool calm = hold_->spent * 2 < hold_->budget;
+  lookahead_.note_end(hold_->age,
+                      early ? (surprised ? Ending::surprised : Ending::edited) : (calm ? Ending::calm : Ending::due));
   // The reaches become the boxes again, from which the next hold measures a step.
   set_reaches(loose_, executor, [&](std::uint32_t id) { return boxes_[id]; });
   loose_.clear();
