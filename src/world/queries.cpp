@@ -1,7 +1,10 @@
+// The scene queries other than rays, and the geometry of two colliders.
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "world/query_gate.hpp"
 
@@ -9,17 +12,6 @@ namespace tamis {
 namespace {
 
 using Kind = spatial::Search::Kind;
-
-template <int D>
-spatial::Search search_from(Kind kind, const Aabb<D>& box, double limit = 0, const Vec<D>& direction = {}) {
-  spatial::Search search{.kind = kind, .limit = limit};
-  for (int axis = 0; axis < D; ++axis) {
-    search.lo[axis] = box.lo[axis];
-    search.hi[axis] = box.hi[axis];
-    search.direction[axis] = direction[axis];
-  }
-  return search;
-}
 
 void require_reach(double reach, std::string_view what) {
   if (!(reach >= 0)) fail(fmt::format("{} must be 0 or more, not {}", what, reach));
@@ -33,20 +25,9 @@ spatial::Search sweep_search(const Aabb<D>& box, const Vec<D>& direction, double
 }
 
 template <int D>
-spatial::Search ray_search(const Ray<D>& ray) {
-  if (!in_range(ray.origin)) fail("a ray's origin must be finite");
-  return sweep_search<D>({ray.origin, ray.origin}, ray.direction, ray.max_t);
-}
-
-template <int D>
 Aabb<D> query_bounds(const Shape<D>& shape, const Pose<D>& pose) {
   if (!is_valid(pose)) refuse(check(pose), "the query's pose");
   return shape.bounds(pose);
-}
-
-template <int D, class Answer>
-Found<Answer> found_on(const WorldState<D>& world, std::uint32_t index, const Answer& answer) {
-  return {answer, world.collider_slots.handle(index), world.placed[index].user_data};
 }
 
 /// The answer with the least `measure`. `ask(placed)` gives one collider's, if it has one.
@@ -77,52 +58,18 @@ std::vector<Found<Answer>> every(const WorldState<D>& world, const QueryGate<D>&
 }
 
 template <int D>
-auto ask_ray(const Ray<D>& ray) {
-  return [&ray](const Placed<D>& target) { return cast_ray(target.shape, target.pose, ray); };
-}
-
-template <int D>
 auto ask_contact(const Shape<D>& shape, const Pose<D>& pose, double margin) {
   return [&shape, &pose, margin](const Placed<D>& target) {
     return contact(shape, pose, target.shape, target.pose, margin);
   };
 }
 
+template <int D>
+std::pair<const Placed<D>&, const Placed<D>&> placed_pair(const WorldState<D>& world, Collider a, Collider b) {
+  return {world.placed[world.collider_slots.require(a)], world.placed[world.collider_slots.require(b)]};
+}
+
 }  // namespace
-
-template <int D>
-std::optional<Found<RayHit<D>>> World<D>::cast_ray(const Ray<D>& ray, const QueryFilter& filter) const {
-  return least(*state_, QueryGate(*state_, filter), ray_search(ray), &RayHit<D>::t, ask_ray(ray));
-}
-
-template <int D>
-bool World<D>::cast_ray_any(const Ray<D>& ray, const QueryFilter& filter) const {
-  bool hit = false;
-  QueryGate(*state_, filter).search(ray_search(ray), [&](std::uint32_t index, double& limit) {
-    hit = ask_ray(ray)(state_->placed[index]).has_value();
-    if (hit) limit = -1;
-  });
-  return hit;
-}
-
-template <int D>
-std::vector<Found<RayHit<D>>> World<D>::cast_ray_all(const Ray<D>& ray, const QueryFilter& filter) const {
-  auto hits = every<RayHit<D>>(*state_, QueryGate(*state_, filter), ray_search(ray), ask_ray(ray));
-  std::ranges::stable_sort(hits, {}, &RayHit<D>::t);
-  return hits;
-}
-
-template <int D>
-void World<D>::cast_rays(std::span<const Ray<D>> rays, std::span<std::optional<Found<RayHit<D>>>> hits,
-                         const QueryFilter& filter) const {
-  if (rays.size() != hits.size()) fail(fmt::format("there are {} rays but room for {} hits", rays.size(), hits.size()));
-  const QueryGate gate(*state_, filter);
-  options().executor.parallel_for(rays.size(), 256, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (std::size_t i = begin; i < end; ++i) {
-      hits[i] = least(*state_, gate, ray_search(rays[i]), &RayHit<D>::t, ask_ray(rays[i]));
-    }
-  });
-}
 
 template <int D>
 std::optional<Found<SweepHit<D>>> World<D>::sweep(const Shape<D>& shape, const Pose<D>& pose, const Vec<D>& direction,
@@ -172,17 +119,31 @@ void World<D>::in_box(const Aabb<D>& box, std::vector<Collider>& found, const Qu
 
 template <int D>
 Separation<D> World<D>::distance(Collider a, Collider b) const {
-  const Placed<D>& first = state_->placed[state_->collider_slots.require(a)];
-  const Placed<D>& second = state_->placed[state_->collider_slots.require(b)];
+  const auto [first, second] = placed_pair(*state_, a, b);
   return tamis::distance(first.shape, first.pose, second.shape, second.pose);
 }
 
+template <int D>
+std::optional<Manifold<D>> World<D>::manifold(Collider a, Collider b, double margin) const {
+  const auto [first, second] = placed_pair(*state_, a, b);
+  return tamis::manifold(first.shape, first.pose, second.shape, second.pose, margin);
+}
+
+template <int D>
+void World<D>::manifolds(Collider a, Collider b, std::vector<Manifold<D>>& found, double margin) const {
+  const auto [first, second] = placed_pair(*state_, a, b);
+  tamis::manifolds(first.shape, first.pose, second.shape, second.pose, found, margin);
+}
+
+template <int D>
+std::optional<Impact<D>> World<D>::time_of_impact(Collider a, const Pose<D>& end_a, Collider b,
+                                                  const Pose<D>& end_b) const {
+  const auto [first, second] = placed_pair(*state_, a, b);
+  const Movement<D> of_a = Movement<D>::between(first.pose, end_a);
+  return tamis::time_of_impact(first.shape, of_a, second.shape, Movement<D>::between(second.pose, end_b));
+}
+
 #define TAMIS_WORLD_QUERIES(D)                                                                                       \
-  template std::optional<Found<RayHit<D>>> World<D>::cast_ray(const Ray<D>&, const QueryFilter&) const;              \
-  template bool World<D>::cast_ray_any(const Ray<D>&, const QueryFilter&) const;                                     \
-  template std::vector<Found<RayHit<D>>> World<D>::cast_ray_all(const Ray<D>&, const QueryFilter&) const;            \
-  template void World<D>::cast_rays(std::span<const Ray<D>>, std::span<std::optional<Found<RayHit<D>>>>,             \
-                                    const QueryFilter&) const;                                                       \
   template std::optional<Found<SweepHit<D>>> World<D>::sweep(const Shape<D>&, const Pose<D>&, const Vec<D>&, double, \
                                                              const QueryFilter&) const;                              \
   template std::vector<Found<Separation<D>>> World<D>::overlapping(const Shape<D>&, const Pose<D>&, double,          \
@@ -191,7 +152,10 @@ Separation<D> World<D>::distance(Collider a, Collider b) const {
   template std::optional<Found<Separation<D>>> World<D>::nearest(const Shape<D>&, const Pose<D>&, double,            \
                                                                  const QueryFilter&) const;                          \
   template void World<D>::in_box(const Aabb<D>&, std::vector<Collider>&, const QueryFilter&) const;                  \
-  template Separation<D> World<D>::distance(Collider, Collider) const;
+  template Separation<D> World<D>::distance(Collider, Collider) const;                                               \
+  template std::optional<Manifold<D>> World<D>::manifold(Collider, Collider, double) const;                          \
+  template void World<D>::manifolds(Collider, Collider, std::vector<Manifold<D>>&, double) const;                    \
+  template std::optional<Impact<D>> World<D>::time_of_impact(Collider, const Pose<D>&, Collider, const Pose<D>&) const;
 
 TAMIS_WORLD_QUERIES(2)
 TAMIS_WORLD_QUERIES(3)

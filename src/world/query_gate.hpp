@@ -8,6 +8,23 @@
 
 namespace tamis {
 
+template <int D>
+spatial::Search search_from(spatial::Search::Kind kind, const Aabb<D>& box, double limit = 0,
+                            const Vec<D>& direction = {}) {
+  spatial::Search search{.kind = kind, .limit = limit};
+  for (int axis = 0; axis < D; ++axis) {
+    search.lo[axis] = box.lo[axis];
+    search.hi[axis] = box.hi[axis];
+    search.direction[axis] = direction[axis];
+  }
+  return search;
+}
+
+template <int D, class Answer>
+Found<Answer> found_on(const WorldState<D>& world, std::uint32_t index, const Answer& answer) {
+  return {answer, world.collider_slots.handle(index), world.placed[index].user_data};
+}
+
 /// Applies a `QueryFilter`: first to whole buckets, then to each collider that a search reaches.
 template <int D>
 class QueryGate {
@@ -45,6 +62,13 @@ class QueryGate {
     }
     return std::ranges::none_of(filter_.ignore_bodies, [&](Body body) { return body.index == member.body; }) &&
            std::ranges::none_of(filter_.ignore_colliders, [&](Collider other) { return other.index == index; });
+  }
+
+  /// No fewer than the colliders that it admits.
+  std::size_t most_admitted() const {
+    std::size_t count = 0;
+    for (const pairs::Bucket& bucket : world_.forest.buckets()) count += may_admit(bucket) ? bucket.tree.size() : 0;
+    return count;
   }
 
   /// Calls `visit(index, limit)` on each admitted collider that the query reaches. It may lower the limit.

@@ -11,6 +11,8 @@
 #include "tamis/core/executor.hpp"
 #include "tamis/core/owned.hpp"
 #include "tamis/filter/sieve.hpp"
+#include "tamis/geometry/impact.hpp"
+#include "tamis/geometry/manifold.hpp"
 #include "tamis/world/contact.hpp"
 #include "tamis/world/query.hpp"
 #include "tamis/world/snapshot.hpp"
@@ -125,9 +127,13 @@ class World {
   bool cast_ray_any(const Ray<D>& ray, const QueryFilter& filter = {}) const;
   /// The first hit on each collider.
   std::vector<Found<RayHit<D>>> cast_ray_all(const Ray<D>& ray, const QueryFilter& filter = {}) const;
-  /// The closest hit of each ray, on the world's threads.
+  /// The same three for a batch, on the world's threads. A bad ray is refused, and `hits` may then be partly written.
   void cast_rays(std::span<const Ray<D>> rays, std::span<std::optional<Found<RayHit<D>>>> hits,
                  const QueryFilter& filter = {}) const;
+  void cast_rays_any(std::span<const Ray<D>> rays, std::span<bool> hits, const QueryFilter& filter = {}) const;
+  /// The hits of ray i are those from `offsets[i]` up to `offsets[i + 1]`.
+  void cast_rays_all(std::span<const Ray<D>> rays, std::vector<Found<RayHit<D>>>& hits,
+                     std::vector<std::size_t>& offsets, const QueryFilter& filter = {}) const;
 
   /// Moves a shape from `pose` by up to `max_t` times `direction`, and returns the first thing that it meets.
   std::optional<Found<SweepHit<D>>> sweep(const Shape<D>& shape, const Pose<D>& pose, const Vec<D>& direction,
@@ -146,6 +152,12 @@ class World {
   // Geometry of two colliders as of the last update, whatever their filters say.
 
   Separation<D> distance(Collider a, Collider b) const;
+  /// Of a mesh, chain or compound, that of its deepest part.
+  std::optional<Manifold<D>> manifold(Collider a, Collider b, double margin = 0) const;
+  /// Sets `found` to one for each pair of parts.
+  void manifolds(Collider a, Collider b, std::vector<Manifold<D>>& found, double margin = 0) const;
+  /// As each moves steadily from where it is (t = 0) to the given pose in the world's frame (t = 1).
+  std::optional<Impact<D>> time_of_impact(Collider a, const Pose<D>& end_a, Collider b, const Pose<D>& end_b) const;
 
  private:
   Owned<WorldState<D>> state_;

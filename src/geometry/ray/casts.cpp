@@ -111,12 +111,7 @@ std::vector<RayHit<D>> cast_ray_all(const Shape<D>& shape, const Pose<D>& pose, 
     grazed = grazed || crossing.grazed;
   });
   if (const std::optional<RayHit<D>> seam = grazed ? ray::first_seam(shape, at, ray) : std::nullopt) {
-    const auto same_part = std::ranges::find(hits, seam->part, &RayHit<D>::part);
-    if (same_part == hits.end()) {
-      hits.push_back(*seam);
-    } else if (seam->t < same_part->t) {
-      *same_part = *seam;
-    }
+    ray::merge_seam(*seam, &RayHit<D>::part, hits);
   }
   std::ranges::sort(hits, ray::comes_before<D>);
   return hits;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -43,5 +44,16 @@ class Seams {
   std::array<Vec<D>, side_count> sides_;
   std::vector<Graze> grazes_;
 };
+
+/// Adds a seam to the hits from `first` on, of which there is at most one for each `owner`: the earlier.
+template <class Hit, class Owner>
+void merge_seam(const Hit& seam, Owner Hit::* owner, std::vector<Hit>& hits, std::ptrdiff_t first = 0) {
+  const auto same_owner = std::ranges::find(hits.begin() + first, hits.end(), seam.*owner, owner);
+  if (same_owner == hits.end()) {
+    hits.push_back(seam);
+  } else if (seam.t < same_owner->t) {
+    *same_owner = seam;
+  }
+}
 
 }  // namespace tamis::ray

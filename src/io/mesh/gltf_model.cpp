@@ -112,7 +112,7 @@ std::string_view GltfModel::json_of_glb(std::string_view bytes) const {
   return json.substr(0, json.find_last_not_of('\0') + 1);
 }
 
-/// tinygltf trusts the file's nesting, its buffers' sizes and the indices below.
+/// tinygltf trusts the file's nesting and its buffers' sizes, and drops a malformed primitive without a word.
 void GltfModel::check_json(std::string_view json) const {
   const Source source = Source::from_text(std::string(json), path_);
   const JsonDocument document(source, limits_);
@@ -127,18 +127,10 @@ void GltfModel::check_json(std::string_view json) const {
     buffer_bytes += static_cast<std::uint64_t>(buffer["byteLength"].integer(1, INT32_MAX));
     buffer.refuse(limits_.check(&Limits::file_bytes, buffer_bytes));
   }
-  const auto check_index = [](const Json& index, std::size_t size) {
-    if (index && index.whole() >= size) index.fail(fmt::format("the index {} is out of range", index.whole()));
-  };
-  const std::size_t accessors = root["accessors"].size(), views = root["bufferViews"].size();
-  for (const Json accessor : root["accessors"].items()) check_index(accessor["bufferView"], views);
   for (const Json mesh : root["meshes"].items()) {
     for (const Json primitive : mesh["primitives"].items()) {
-      check_index(primitive["indices"], accessors);
-      for (const Json attribute : primitive["attributes"].required().members()) check_index(attribute, accessors);
-      for (const Json target : primitive["targets"].items()) {
-        for (const Json attribute : target.members()) check_index(attribute, accessors);
-      }
+      for (const Json attribute : primitive["attributes"].required().members()) attribute.integer(0, INT32_MAX);
+      if (primitive["indices"]) primitive["indices"].integer(0, INT32_MAX);
     }
   }
 }

@@ -1,0 +1,167 @@
+#include "world/ray_query.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "geometry/ray/seams.hpp"
+
+namespace tamis {
+namespace {
+
+/// Building costs about as much for each collider as the better tree saves on this many rays.
+constexpr std::size_t rays_to_repay_a_collider = 3;
+
+}  // namespace
+
+template <int D>
+RayQuery<D>::RayQuery(const WorldState<D>& world, const QueryFilter& filter, std::size_t ray_count)
+    : world_(world), gate_(world, filter) {
+  if (ray_count < ray::batch_size || ray_count < rays_to_repay_a_collider * gate_.most_admitted()) return;
+  std::vector<Aabb<D>> boxes;
+  gate_.search(search_from(spatial::Search::Kind::overlap, Aabb<D>::everything()),
+               [&](std::uint32_t index, double /*limit*/) {
+                 indices_.push_back(index);
+                 boxes.push_back(world.boxes[index]);
+               });
+  tree_.emplace(boxes);
+}
+
+template <int D>
+void RayQuery<D>::Closest::offer(const ray::Crossing<D>& other, std::uint32_t other_index) {
+  const bool grazed = crossing.grazed || other.grazed;
+  if (other.beats(crossing, other_index, index)) crossing = other, index = other_index;
+  crossing.grazed = grazed;
+}
+
+template <int D>
+double RayQuery<D>::Closest::limit(double max_t, ray::Wanted wanted) const {
+  if (wanted == ray::Wanted::any && crossing.hit()) return StaticTree<D>::stop;
+  return std::clamp(max_t, 0.0, crossing.t);
+}
+
+template <int D>
+void RayQuery<D>::walk(const ray::Probe<D>& probe, FunctionRef<double(std::uint32_t)> visit) const {
+  const Aabb<D> start{probe.origin, probe.origin};
+  const double max_t = std::max(probe.max_t, 0.0);
+  if (tree_)
+    return tree_->cast({start, probe.direction, max_t}, [&](std::uint32_t item) { return visit(indices_[item]); });
+  const double slack = static_tree_double_slack * max_component(abs(probe.origin));
+  gate_.search(search_from(spatial::Search::Kind::sweep, inflated(start, slack), max_t, probe.direction),
+               [&](std::uint32_t index, double& limit) { limit = visit(index); });
+}
+
+template <int D>
+std::optional<Found<RayHit<D>>> RayQuery<D>::first_seam(const Ray<D>& ray, double max_t) const {
+  ray::Probe<D> probe = ray::probe_of(ray);
+  probe.max_t = std::min(probe.max_t, max_t);
+  ray::Seams<D> seams(probe);
+  walk(probe, [&](std::uint32_t index) {
+    seams.add(world_.placed[index].shape.data(), world_.placed[index].pose, index);
+    return std::max(probe.max_t, 0.0);
+  });
+  const auto seam = seams.first();
+  if (!seam || seam->crossing.t >= max_t) return {};
+  return found_on(world_, seam->owner, hit_of(ray, seam->crossing, {}));
+}
+
+template <int D>
+std::optional<Found<RayHit<D>>> RayQuery<D>::finish(const Ray<D>& ray, const Closest& closest) const {
+  if (closest.crossing.grazed) {
+    if (std::optional<Hit> seam = first_seam(ray, closest.crossing.t)) return seam;
+  }
+  if (!closest.crossing.hit()) return {};
+  return found_on(world_, closest.index, hit_of(ray, closest.crossing, world_.placed[closest.index].pose.rotation));
+}
+
+template <int D>
+std::optional<Found<RayHit<D>>> RayQuery<D>::cast(const Ray<D>& ray, ray::Wanted wanted) const {
+  const ray::Probe<D> probe = ray::probe_of(ray);
+  Closest closest;
+  walk(probe, [&](std::uint32_t index) {
+    const Placed<D>& target = world_.placed[index];
+    ray::Probe<D> local = probe_in(target.pose, probe);
+    local.max_t = std::min(local.max_t, closest.crossing.t);
+    closest.offer(ray::cross_shape(target.shape.data(), local, wanted), index);
+    return closest.limit(probe.max_t, wanted);
+  });
+  return finish(ray, closest);
+}
+
+/// Rays that have reached the same mesh or compound go through its tree as a batch.
+template <int D>
+void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::Probe<D>* probes,
+                                 Closest* closest) const {
+  std::array<CastVisit, ray::batch_size> waiting;
+  std::size_t waiting_count = 0;
+  const auto probe_for = [&](const Placed<D>& target, std::uint32_t cast) {
+    ray::Probe<D> local = probe_in(target.pose, probes[cast]);
+    local.max_t = std::min(local.max_t, closest[cast].crossing.t);
+    return local;
+  };
+  for (const auto [cast, item] : visits) {
+    const std::uint32_t index = indices_[item];
+    const Placed<D>& target = world_.placed[index];
+    if (target.shape.data().core == Core::composite) {
+      waiting[waiting_count++] = {cast, index};
+    } else {
+      closest[cast].offer(ray::cross_convex(target.shape.data(), probe_for(target, cast)), index);
+    }
+  }
+  for (std::span<CastVisit> left(waiting.data(), waiting_count); !left.empty();) {
+    const std::uint32_t index = left.front().item;
+    const auto others = std::ranges::partition(left, [index](const CastVisit& visit) { return visit.item == index; });
+    const std::size_t count = left.size() - others.size();
+    std::array<ray::Probe<D>, ray::batch_size> locals;
+    std::array<ray::Crossing<D>, ray::batch_size> crossings;
+    for (std::size_t i = 0; i < count; ++i) locals[i] = probe_for(world_.placed[index], left[i].cast);
+    ray::cross_batch<D>(world_.placed[index].shape.data(), {locals.data(), count}, crossings.data());
+    for (std::size_t i = 0; i < count; ++i) closest[left[i].cast].offer(crossings[i], index);
+    left = left.subspan(count);
+  }
+}
+
+template <int D>
+void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits) const {
+  if (!tree_) {
+    for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = cast(rays[i], wanted);
+    return;
+  }
+  std::array<ray::Probe<D>, ray::batch_size> probes;
+  std::array<BoxCast<D>, ray::batch_size> casts;
+  std::array<Closest, ray::batch_size> closest;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    probes[i] = ray::probe_of(rays[i]);
+    casts[i] = {{probes[i].origin, probes[i].origin}, probes[i].direction, std::max(probes[i].max_t, 0.0)};
+  }
+  tree_->cast_batch({casts.data(), rays.size()}, [&](std::span<const CastVisit> visits) {
+    cross_together(visits, probes.data(), closest.data());
+    for (const CastVisit& visit : visits)
+      casts[visit.cast].max_t = closest[visit.cast].limit(probes[visit.cast].max_t, wanted);
+  });
+  for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = finish(rays[i], closest[i]);
+}
+
+template <int D>
+void RayQuery<D>::cast_all(const Ray<D>& ray, std::vector<Hit>& hits) const {
+  const auto first = std::ssize(hits);
+  const ray::Probe<D> probe = ray::probe_of(ray);
+  bool grazed = false;
+  walk(probe, [&](std::uint32_t index) {
+    const Placed<D>& target = world_.placed[index];
+    const ray::Crossing<D> crossing = ray::cross_shape(target.shape.data(), probe_in(target.pose, probe));
+    if (crossing.hit()) hits.push_back(found_on(world_, index, hit_of(ray, crossing, target.pose.rotation)));
+    grazed = grazed || crossing.grazed;
+    return std::max(probe.max_t, 0.0);
+  });
+  if (const std::optional<Hit> seam = grazed ? first_seam(ray, infinity) : std::nullopt) {
+    ray::merge_seam(*seam, &Hit::collider, hits, first);
+  }
+  std::ranges::sort(hits.begin() + first, hits.end(), {},
+                    [](const Hit& hit) { return std::pair(hit.t, hit.collider); });
+}
+
+template class RayQuery<2>;
+template class RayQuery<3>;
+
+}  // namespace tamis
