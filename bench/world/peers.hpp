@@ -14,8 +14,8 @@ namespace tamis::bench {
 /// A peer's contacts, and events from the difference of two sorted lists of pairs.
 class PeerContacts : public ContactSubject {
  public:
-  /// Both peers round a box's corners a little to go faster, which moves a surface by up to 0.037.
-  explicit PeerContacts(ShapeScene shapes) : ContactSubject(std::move(shapes), 0.04) {}
+  /// Both peers round a box's corners a little to go faster, which can part two boxes by up to 0.073.
+  explicit PeerContacts(ShapeScene shapes) : ContactSubject(std::move(shapes), 0.075) {}
 
   void step() final {
     contacts_.clear();

@@ -6,7 +6,7 @@
 namespace tamis::bench {
 namespace {
 
-constexpr std::uint32_t collider_count = 100'000, usual_contacts = 42'000;
+constexpr std::uint32_t collider_count = 100'000, usual_contacts = 52'000;
 
 ShapeScene mixed_shapes() {
   return {uniform_scene(collider_count),
