@@ -23,7 +23,6 @@ void place_agents_at_start(ArenaState& state) {
   for (const AgentDef& def : defs) {
     state.agents.push_back({in_world(def.position, def.elevation), wrapped_degrees(def.heading)});
   }
-  state.scratch.nearby.assign(defs.size(), {});
   state.scratch.others.resize(defs.size());
   // Only agents whose plans overlap can be in each other's way.
   std::vector<Aabb2> boxes;
@@ -68,9 +67,7 @@ void Arena::reset(std::optional<std::uint64_t> seed) {
   ArenaState& state = *state_;
   state.seed = seed.value_or(state.seed);
   state.step = state.now = 0;
-  state.layout = state.script->layout;
-  state.own_solids.reset();
-  reset_doors(state);
+  restore_first_layout(state);
   state.timeline_done = 0;
   state.fired.assign(def().triggers.size(), false);
   state.pending.clear();

@@ -9,15 +9,6 @@ constexpr double degrees_per_radian = 180 / math::pi;
 
 double heading_of(const Vec2& direction) { return math::atan2_degrees(direction.y, direction.x); }
 
-Vec2 position_at(const Track& track, double run_time) {
-  const double time = track.start_time + run_time;
-  const auto after = std::ranges::upper_bound(track.samples, time, {}, &Track::Sample::time);
-  if (after == track.samples.begin()) return after->position;
-  const Track::Sample& before = *std::prev(after);
-  if (after == track.samples.end()) return before.position;
-  return before.position + (after->position - before.position) * ((time - before.time) / (after->time - before.time));
-}
-
 /// One agent's part of a step.
 class Turn {
  public:
@@ -58,7 +49,7 @@ class Turn {
     if (std::holds_alternative<Still>(def_.moves)) return Vec2{};
     if (const auto* velocity = std::get_if<Velocity>(&def_.moves)) return velocity->velocity * dt_;
     if (const auto* track = std::get_if<Track>(&def_.moves)) {
-      return position_at(*track, time_of(state_.now, dt_)) - here();
+      return track->position_at(time_of(state_.now, dt_)) - here();
     }
     return std::nullopt;
   }
@@ -165,6 +156,16 @@ void find_others(ArenaState& state) {
 }
 
 }  // namespace
+
+Vec2 Track::position_at(double run_time) const {
+  if (samples.empty()) fail("the track has no samples");
+  const double time = start_time + run_time;
+  const auto after = std::ranges::upper_bound(samples, time, {}, &Sample::time);
+  if (after == samples.begin()) return after->position;
+  const Sample& before = *std::prev(after);
+  if (after == samples.end()) return before.position;
+  return before.position + (after->position - before.position) * ((time - before.time) / (after->time - before.time));
+}
 
 double wrapped_degrees(double angle) {
   if (angle > -180 && angle <= 180) return angle;

@@ -60,6 +60,13 @@ void update_regions(ArenaState& state, const Layout& before) {
   }
 }
 
+void restore_first_layout(ArenaState& state) {
+  state.layout = state.script->layout;
+  state.own_solids.reset();
+  state.scratch.nearby.assign(state.def().agents.size(), {});
+  reset_doors(state);
+}
+
 void replace_layout(ArenaState& state, std::shared_ptr<const Layout> layout) {
   state.edit_solids().replace(*layout);
   state.layout = std::move(layout);

@@ -49,7 +49,7 @@ struct Steering {
 
 /// How far an agent has got with its `moves`.
 struct Progress {
-  Random random;
+  Random random = Random();
   double curvature = 0;  ///< of a forager's path, in its standard deviations
   double dodge = 0;      ///< degrees that a forager has still to turn away from a wall
   std::uint64_t waypoint = 0;
@@ -132,6 +132,7 @@ void move_agents(ArenaState& state);
 // reactions.cpp
 /// Logs who has entered and left regions since `before` was the layout, and queues the triggers that this fires.
 void update_regions(ArenaState& state, const Layout& before);
+void restore_first_layout(ArenaState& state);
 /// Swaps the pieces, and nothing else.
 void replace_layout(ArenaState& state, std::shared_ptr<const Layout> layout);
 void apply_snapshot(ArenaState& state, std::shared_ptr<const Layout> layout);

@@ -26,6 +26,9 @@ void Summary::add(const Arena& arena) {
   if (first) {
     for (const AgentDef& agent : arena.def().agents) agents.push_back({agent.id});
     steps_spent_.resize(agents.size());
+    for (std::size_t piece = 0; piece < arena.layout().pieces.size(); ++piece) {
+      if (!arena.look(piece).solid) not_solid.push_back(arena.layout().pieces[piece].id);
+    }
   }
   if (arena.agents().size() != agents.size()) fail("a summary cannot go on with another arena");
   end_reason = arena.end_reason();

@@ -128,6 +128,9 @@ struct Track {
   std::vector<Sample> samples{};  ///< in order of time
   double start_time = 0;          ///< the track's time at step 0
   std::string file{};             ///< where it was read from, if anywhere
+
+  /// Straight between samples, and at rest before the first and after the last.
+  Vec2 position_at(double run_time) const;
 };
 using Moves = std::variant<Still, Forage, Velocity, Waypoints, Track>;
 

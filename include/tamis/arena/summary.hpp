@@ -36,6 +36,7 @@ class Summary {
   double time = 0;
   std::optional<std::string> end_reason{};
   std::vector<AgentSummary> agents{};
+  std::vector<std::string> not_solid{};  ///< the scenery, and the doors that were open at the start
 
  private:
   std::size_t column(const std::string& region);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "tamis/arena/arena.hpp"
+#include "tamis/io/load.hpp"
 #include "tamis/io/source.hpp"
 
 namespace tamis::io {
@@ -16,6 +17,11 @@ arena::Track read_track(const Source& source);
 
 /// An arena file that reads back as `def`. Tracks are written into it, so it needs no other file.
 std::string arena_json(const arena::ArenaDef& def);
+
+/// Starts the arena that an input holds. Any other kind of input is an error, and errors name its file.
+arena::Arena to_arena(const Input& input);
+/// The colliders as they are now: the pieces, then the agents. Scenery is a sensor, and an open door is disabled.
+Scene3 to_scene(const arena::Arena& arena);
 
 /// A running arena as versioned JSON. The restored one goes on identically, but gives out handles of its own.
 std::string store_arena(const arena::Arena& arena);

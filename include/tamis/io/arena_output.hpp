@@ -37,7 +37,4 @@ class RunWriter {
 /// What summary.json holds.
 std::string summary_json(const arena::Summary& summary);
 
-/// The bytes of a binary glTF file of what is seen: a node for each piece and agent, named by its id.
-std::string arena_glb(const arena::Arena& arena);
-
 }  // namespace tamis::io

@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include "frame/input.hpp"
+#include "frame/progress.hpp"
+#include "io/arena/run_writer.hpp"
+#include "tamis/io/arena_output.hpp"
+#include "tamis/io/page.hpp"
+
+namespace tamis::cli {
+namespace {
+
+io::Input input_to_run(Call& call) {
+  io::Input input = load_input(call);
+  if (auto* def = std::get_if<arena::ArenaDef>(&input.content)) {
+    def->seed = call.whole("--seed", def->seed);
+    def->steps = call.whole("--steps", def->steps);
+    refuse(call.limits().check(&io::Limits::steps, def->steps), "--steps");
+  }
+  return input;
+}
+
+void print_summary(Printer& out, const arena::Summary& summary) {
+  out.line(fmt::format("{} in a time of {}, with {}{}.", counted(summary.steps, "step"), brief(summary.time),
+                       counted(summary.events, "event"), summary.end_reason ? "; ended: " + *summary.end_reason : ""));
+  std::vector<Row> agents, visits;
+  for (const arena::AgentSummary& agent : summary.agents) {
+    agents.push_back({{agent.id}, {brief(agent.distance)}, {std::to_string(agent.hits)}, {brief(agent.position)}});
+    for (const arena::RegionVisits& region : agent.regions) {
+      visits.push_back({{agent.id},
+                        {region.region},
+                        {brief(region.time)},
+                        {std::to_string(region.entries)},
+                        {region.first_entry ? brief(*region.first_entry) : "never"}});
+    }
+  }
+  if (!agents.empty()) out.line().table({"agent", "distance", "blocked steps", "last position"}, agents);
+  if (!visits.empty()) out.line().table({"agent", "region", "time", "entries", "first entry"}, visits);
+}
+
+Status run_arena(Call& call) {
+  const io::Input input = input_to_run(call);
+  arena::Arena arena = io::to_arena(input);
+  const std::string& folder = call.text("--out");
+  for (const std::string_view name : io::run_file_names) call.check_output(io::run_file_path(folder, name));
+  if (const Problem no_viewer = io::check_viewer()) call.note("no view.html is written: " + *no_viewer);
+
+  io::RunWriter writer(arena, folder);
+  for (Progress progress(call, arena.def().steps); !arena.finished(); progress.show(arena.step_count())) {
+    arena.step();
+    writer.add(arena);
+  }
+  writer.finish(arena);
+
+  if (call.wants_json()) {
+    io::write_summary(call.json(), writer.summary());
+  } else {
+    print_summary(call.out(), writer.summary());
+    call.out().line();
+    NotSolid(input).print(call.out());
+    call.out().line("The files are in " + folder);
+  }
+  return Status::done;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "Run an arena, and record its agents, events and camera",
+          "tamis run examples/arenas/t_maze.json --out out/t_maze",
+          {{"FILE", "an arena"},
+           {"-o,--out", "the folder for the CSV files, summary.json and view.html", "DIR", true},
+           {"--seed", "in place of the file's seed", "N"},
+           {"--steps", "in place of the file's steps", "N"},
+           overwrite_flag},
+          run_arena};
+}
+
+}  // namespace tamis::cli
