@@ -64,8 +64,7 @@ Call::Call(const Command& command, Values values, io::Output& out, io::Output& e
   if (whole("--threads", 0) > most_threads) fail(fmt::format("--threads: at most {} are possible", most_threads));
   threads_ = static_cast<unsigned>(whole("--threads", 0));
 
-  if (!has("--limit")) return;
-  for (const std::string_view setting : values_.at("--limit")) {
+  for (const std::string_view setting : all("--limit")) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) fail(fmt::format("--limit: write NAME=N, not '{}'", setting));
     limits_.set(setting.substr(0, equals), parse_whole("--limit", setting.substr(equals + 1)));
@@ -76,6 +75,10 @@ const std::string& Call::text(std::string_view key) const {
   const auto given = values_.find(key);
   if (given == values_.end()) fail(fmt::format("{} is required", key));
   return given->second.back();
+}
+
+std::vector<std::string> Call::all(std::string_view key) const {
+  return has(key) ? values_.find(key)->second : std::vector<std::string>{};
 }
 
 double Call::number(std::string_view key, double fallback) const {

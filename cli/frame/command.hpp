@@ -58,6 +58,8 @@ class Call {
 
   bool has(std::string_view key) const { return values_.contains(key); }
   const std::string& text(std::string_view key) const;
+  /// Every value of an option that may be repeated.
+  std::vector<std::string> all(std::string_view key) const;
   /// Never NaN, and finite unless "inf" was typed.
   double number(std::string_view key, double fallback) const;
   std::uint64_t whole(std::string_view key, std::uint64_t fallback) const;

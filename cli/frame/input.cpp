@@ -5,7 +5,6 @@
 #include "tamis/core/text.hpp"
 
 namespace tamis::cli {
-namespace {
 
 std::optional<int> chosen_space(const Call& call) {
   if (!call.has(space_option.key())) return {};
@@ -15,19 +14,30 @@ std::optional<int> chosen_space(const Call& call) {
   fail(fmt::format("{}: '{}' is not 2d or 3d", space_option.key(), word));
 }
 
-}  // namespace
-
 io::Input load_input(Call& call) {
   io::Input input = io::load(call.text("FILE"), {call.limits(), chosen_space(call)});
   if (const auto* setup = std::get_if<audit::Setup>(&input.content)) {
     for (const std::string& note : setup->notes()) call.note(note);
   } else if (const auto* scene = std::get_if<io::Scene3>(&input.content)) {
     for (const io::ShapeFile& file : scene->shape_files) call.protect(file.path);
+  } else if (const auto* soft = std::get_if<io::SoftScene>(&input.content)) {
+    for (const std::string& path : soft->mesh_files) call.protect(path);
+  } else if (const auto* def = std::get_if<arena::ArenaDef>(&input.content)) {
+    for (const arena::AgentDef& agent : def->agents) {
+      if (const auto* track = std::get_if<arena::Track>(&agent.moves)) call.protect(track->file);
+    }
   }
   return input;
 }
 
-audit::Setup load_setup(Call& call) { return io::to_setup(load_input(call)); }
+audit::Setup setup_of(Call& call, const io::Input& input) {
+  audit::Setup setup = io::to_setup(input);
+  if (std::holds_alternative<audit::Setup>(input.content)) return setup;  // `load_input` has printed its notes
+  for (const std::string& note : setup.notes()) call.note(note);
+  return setup;
+}
+
+audit::Setup load_setup(Call& call) { return setup_of(call, load_input(call)); }
 
 NotSolid::NotSolid(const io::Input& input) {
   if (!std::holds_alternative<arena::ArenaDef>(input.content)) return;

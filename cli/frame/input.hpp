@@ -9,8 +9,13 @@
 
 namespace tamis::cli {
 
-/// Reads FILE under --limit and --space, prints the reader's notes, and protects the mesh files that it names.
+/// 2 or 3, from --space.
+std::optional<int> chosen_space(const Call& call);
+
+/// Reads FILE under --limit and --space, prints the reader's notes, and protects the files that it names.
 io::Input load_input(Call& call);
+/// Prints any further notes.
+audit::Setup setup_of(Call& call, const io::Input& input);
 audit::Setup load_setup(Call& call);
 
 /// An arena's pieces that stop no agent, which every listing of an arena names. It says nothing of other inputs.

@@ -7,6 +7,7 @@
 #include "tamis/arena/definition.hpp"
 #include "tamis/audit/setup.hpp"
 #include "tamis/io/scene.hpp"
+#include "tamis/io/soft_file.hpp"
 
 namespace tamis::io {
 
@@ -18,7 +19,7 @@ struct LoadOptions {
 /// Whatever a file or folder turned out to hold. Another engine's project gives a `Setup`.
 struct Input {
   std::string path{};
-  std::variant<Scene2, Scene3, arena::ArenaDef, audit::Setup> content{};
+  std::variant<Scene2, Scene3, SoftScene, arena::ArenaDef, audit::Setup> content{};
 };
 
 /// Reads a scene, a soft scene, an arena, or another engine's project. A JSON file's keys tell which kind it is.
