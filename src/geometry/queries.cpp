@@ -24,16 +24,25 @@ Movement<D> accepted_movement(const Movement<D>& movement) {
   return {accepted(movement.start), movement.translation, movement.turn};
 }
 
+/// Kept apart from `contact`, whose usual path then needs no stack frame.
+template <int D>
+[[gnu::noinline]] std::optional<Separation<D>> any_contact(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b,
+                                                           const Pose<D>& pose_b, double margin) {
+  require_margin(margin);
+  const auto query = both_convex(a, b) ? convex_contact<D> : composite_contact<D>;
+  const Pose<D> first = accepted(pose_a);
+  return query(a.data(), first, b.data(), accepted(pose_b), margin);
+}
+
 }  // namespace
 
 template <int D>
 std::optional<Separation<D>> contact(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b,
                                      double margin) {
-  require_margin(margin);
-  const auto query = both_convex(a, b) ? convex_contact<D> : composite_contact<D>;
-  if (is_ready(pose_a) && is_ready(pose_b)) return query(a.data(), pose_a, b.data(), pose_b, margin);
-  const Pose<D> first = accepted(pose_a);
-  return query(a.data(), first, b.data(), accepted(pose_b), margin);
+  if (is_ready(pose_a) && is_ready(pose_b) && !std::isnan(margin) && both_convex(a, b)) {
+    return convex_contact(a.data(), pose_a, b.data(), pose_b, margin);
+  }
+  return any_contact(a, pose_a, b, pose_b, margin);
 }
 
 template <int D>

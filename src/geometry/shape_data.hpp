@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/convex/support_map.hpp"
 #include "tamis/geometry/shape.hpp"
 
 namespace tamis {
@@ -31,16 +32,18 @@ template <int D>
 struct ShapeData {
   ShapeType type = ShapeType::sphere;
   Core core = Core::point;
-  float size = 0;     // at least the radius of a ball around the shape's centre that holds it; 0 for a halfspace
-  float reach = 0;    // the same around the frame's origin; infinite for a halfspace
-  float slack = 0;    // how far rounding may move the surface when the shape is turned
-  double radius = 0;  // by which the core is grown; 0 for a cylinder or cone
+  bool is_centered = true;  // on the frame's origin
+  float size = 0;           // at least the radius of a ball around the shape's centre that holds it; 0 for a halfspace
+  float reach = 0;          // the same around the frame's origin; infinite for a halfspace
+  float slack = 0;          // how far rounding may move the surface when the shape is turned
+  double radius = 0;        // by which the core is grown; 0 for a cylinder or cone
 
   /// Sets `size`, `reach` and `slack`, for a shape that lies within `extent` of `middle`.
   void set_ball(const Vec<D>& middle, double extent) {
     constexpr double upward = 1 + 0x1p-22;
     constexpr double least = std::numeric_limits<float>::min();
     const double offset = length(middle);
+    is_centered = middle == Vec<D>{};
     size = static_cast<float>(extent * upward + least);
     reach = static_cast<float>((offset + extent) * upward + least);
     slack = static_cast<float>(epsilon * (16 * extent + offset));
@@ -150,8 +153,7 @@ struct HullData : PolytopeData<D> {
   std::vector<Triangle> triangles;  // counter-clockwise from outside; both sides of a polygon
   IndexLists faces;                 // for manifolds, merged where all but flat; counter-clockwise from outside
   std::vector<Vec3> face_normals;
-  IndexLists neighbors;                           // of each corner, where there are so many that climbing beats a scan
-  std::array<std::uint32_t, 8> octant_corners{};  // where a climb starts, by the direction's signs
+  convex::SupportMap support_map;  // empty where there are so few corners that a scan is as fast
 };
 
 /// A mesh, chain or compound. src/geometry/composite/ derives from it to add the tree.

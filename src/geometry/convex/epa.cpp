@@ -18,11 +18,20 @@ constexpr double curved_tolerance = 1e-7;
 
 /// As many as fit on the stack. Past them, curved shapes settle for `curved_tolerance`.
 constexpr std::size_t usual_vertices = 128;
+/// Up to here, scanning the faces is faster than keeping them in a heap.
+constexpr std::size_t most_vertices_to_scan = 48;
 constexpr std::size_t max_vertices = 1 << 17;
 
 /// Edge `side` of a face runs from its corner `side` to the next.
-struct FaceEdge {
-  std::uint32_t face : 30, side : 2;
+class FaceEdge {
+ public:
+  FaceEdge() = default;
+  FaceEdge(std::uint32_t face, std::uint32_t side) : bits_(face << 2 | side) {}
+  std::uint32_t face() const { return bits_ >> 2; }
+  std::uint32_t side() const { return bits_ & 3; }
+
+ private:
+  std::uint32_t bits_;
 };
 
 struct Face {
@@ -40,21 +49,23 @@ class InnerPolytope {
   /// The first three vertices run counter-clockwise as seen from the fourth.
   InnerPolytope(const std::array<Vertex, 4>& start, double size) : size_(size) {
     for (const Vertex& vertex : start) vertices_.push_back(vertex);
-    add_face({0, 2, 1}, {{{3, 0}, {2, 0}, {1, 0}}});
-    add_face({0, 1, 3}, {{{0, 2}, {2, 2}, {3, 1}}});
-    add_face({1, 2, 3}, {{{0, 1}, {3, 2}, {1, 1}}});
-    add_face({2, 0, 3}, {{{0, 0}, {1, 2}, {2, 1}}});
+    add_face(0, 2, 1).twins = {{{3, 0}, {2, 0}, {1, 0}}};
+    add_face(0, 1, 3).twins = {{{0, 2}, {2, 2}, {3, 1}}};
+    add_face(1, 2, 3).twins = {{{0, 1}, {3, 2}, {1, 1}}};
+    add_face(2, 0, 3).twins = {{{0, 0}, {1, 2}, {2, 1}}};
   }
 
   std::size_t vertex_count() const { return vertices_.size(); }
   const Face& face(std::uint32_t index) const { return faces_[index]; }
 
-  /// Each face is offered once.
+  /// The face must be removed before the next call.
   std::optional<std::uint32_t> take_nearest_face() {
+    if (vertices_.size() <= most_vertices_to_scan) return scan_queue();
+    for (; heap_size_ < queue_.size(); ++heap_size_) std::push_heap(queue_.begin(), queue_.begin() + heap_size_ + 1);
     while (!queue_.empty()) {
       std::pop_heap(queue_.begin(), queue_.end());
       const std::uint32_t index = queue_.back().face;
-      queue_.pop_back();
+      queue_.truncate(--heap_size_);
       if (!faces_[index].removed) return index;
     }
     return {};
@@ -72,9 +83,11 @@ class InnerPolytope {
     vertices_.push_back(vertex);
     for (std::uint32_t index = first; index <= last; ++index) {
       const FaceEdge edge = rim_[index - first];
-      faces_[edge.face].twins[edge.side] = {index, 0};
-      add_face({end_of(edge), start_of(edge), apex},
-               {{edge, {index == last ? first : index + 1, 2}, {index == first ? last : index - 1, 1}}});
+      faces_[edge.face()].twins[edge.side()] = {index, 0};
+      Face& face = add_face(end_of(edge), start_of(edge), apex);
+      face.twins[0] = edge;
+      face.twins[1] = {index == last ? first : index + 1, 2};
+      face.twins[2] = {index == first ? last : index - 1, 1};
     }
     return true;
   }
@@ -107,21 +120,45 @@ class InnerPolytope {
     }
   };
 
-  std::uint32_t start_of(FaceEdge edge) const { return faces_[edge.face].corners[edge.side]; }
-  std::uint32_t end_of(FaceEdge edge) const { return faces_[edge.face].corners[next_side(edge.side)]; }
+  /// Finds the nearest face and drops those that no longer matter, without a branch.
+  std::optional<std::uint32_t> scan_queue() {
+    std::size_t kept = 0;
+    for (const Queued entry : queue_) {
+      queue_[kept] = entry;
+      kept +=
+          static_cast<std::size_t>(!faces_[entry.face].removed) & static_cast<std::size_t>(entry.offset < depth_limit_);
+    }
+    queue_.truncate(kept);
+    std::uint32_t nearest = 0;
+    double least = infinity;
+    for (const auto [offset, face] : queue_) {
+      nearest = offset < least ? face : nearest;
+      least = std::min(least, offset);
+    }
+    return kept > 0 ? std::optional(nearest) : std::nullopt;
+  }
 
-  void add_face(const std::array<std::uint32_t, 3>& corners, const std::array<FaceEdge, 3>& twins) {
-    const Vec3& p = vertices_[corners[0]].at;
-    const Vec3 area = steady_cross(vertices_[corners[1]].at - p, vertices_[corners[2]].at - p);
+  std::uint32_t start_of(FaceEdge edge) const { return faces_[edge.face()].corners[edge.side()]; }
+  std::uint32_t end_of(FaceEdge edge) const { return faces_[edge.face()].corners[next_side(edge.side())]; }
+
+  /// The caller sets its twins.
+  Face& add_face(std::uint32_t first, std::uint32_t second, std::uint32_t third) {
+    const Vec3& p = vertices_[first].at;
+    const Vec3 area = steady_cross(vertices_[second].at - p, vertices_[third].at - p);
     const double squared = length_squared(area);
     // A face without area sees nothing, and is never the nearest.
     const Vec3 normal = squared > least_squared ? area * (1 / std::sqrt(squared)) : Vec3{};
     const double offset = squared > least_squared ? dot(normal, p) : infinity;
-    if (offset < depth_limit_) {
-      queue_.push_back({offset, static_cast<std::uint32_t>(faces_.size())});
-      std::push_heap(queue_.begin(), queue_.end());
-    }
-    faces_.push_back({normal, offset, corners, twins, false});
+    Queued& entry = queue_.append();
+    entry.offset = offset;
+    entry.face = static_cast<std::uint32_t>(faces_.size());
+    queue_.truncate(queue_.size() - static_cast<std::size_t>(offset >= depth_limit_));
+    Face& face = faces_.append();
+    face.normal = normal;
+    face.offset = offset;
+    face.corners = {first, second, third};
+    face.removed = false;
+    return face;
   }
 
   /// Removes the faces that the point sees, and lists the edges of those that remain around the hole, in order.
@@ -135,16 +172,16 @@ class InnerPolytope {
     while (!pending.empty()) {
       const FaceEdge edge = pending.back();
       pending.pop_back();
-      Face& face = faces_[edge.face];
+      Face& face = faces_[edge.face()];
       if (face.removed) continue;
       if (dot(face.normal, point) - face.offset <= coplanar * size_) {
         rim_.push_back(edge);
         continue;
       }
       face.removed = true;
-      hole.push_back(edge.face);
-      pending.push_back(face.twins[next_side(next_side(edge.side))]);
-      pending.push_back(face.twins[next_side(edge.side)]);
+      hole.push_back(edge.face());
+      pending.push_back(face.twins[next_side(next_side(edge.side()))]);
+      pending.push_back(face.twins[next_side(edge.side())]);
     }
     bool is_loop = rim_.size() >= 3;
     for (std::size_t i = 0, before = rim_.size() - 1; i < rim_.size(); before = i++) {
@@ -158,6 +195,7 @@ class InnerPolytope {
 
   double size_;
   double depth_limit_ = infinity;
+  std::size_t heap_size_ = 0;  // how much of the queue is in heap order
   InlineVector<Vertex, usual_vertices + 1> vertices_;
   InlineVector<Face, 5 * usual_vertices> faces_;
   InlineVector<Queued, 4 * usual_vertices> queue_;

@@ -156,26 +156,6 @@ void build_solid(HullData<3>& hull, const std::vector<Vec3>& points, const std::
   hull.face_normals = std::move(facets.normals);
 }
 
-void prepare_climbing(HullData<3>& hull) {
-  std::vector<Indices> around(hull.corners.size());
-  for (const Triangle& triangle : hull.triangles) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      around[triangle[i]].push_back(triangle[(i + 1) % 3]);
-      around[triangle[i]].push_back(triangle[(i + 2) % 3]);
-    }
-  }
-  for (Indices& neighbors : around) {
-    std::sort(neighbors.begin(), neighbors.end());
-    neighbors.erase(std::unique(neighbors.begin(), neighbors.end()), neighbors.end());
-    hull.neighbors.push_back(neighbors);
-  }
-  for (const double x : {-1, 1}) {
-    for (const double y : {-1, 1}) {
-      for (const double z : {-1, 1}) hull.octant_corners[octant({x, y, z})] = scan_corners<3>(hull.corners, {x, y, z});
-    }
-  }
-}
-
 }  // namespace
 
 template <int D>
@@ -205,7 +185,7 @@ std::shared_ptr<const ShapeData<D>> make_hull(const std::vector<Vec<D>>& points,
   } else {
     if (spread.rank == 2) add_polygon_surface(*hull, up);
     if (spread.rank == 3) build_solid(*hull, points, centered, spread);
-    if (hull->corners.size() > most_corners_to_scan) prepare_climbing(*hull);
+    if (hull->corners.size() > most_corners_to_scan) hull->support_map = SupportMap(hull->corners);
   }
   return hull;
 }

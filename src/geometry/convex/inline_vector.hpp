@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <memory>
+#include <new>
 #include <type_traits>
 #include <vector>
 
@@ -29,11 +29,14 @@ class InlineVector {
   const T& operator[](std::size_t index) const { return data_[index]; }
   T& back() { return data_[size_ - 1]; }
 
-  void push_back(T item) {
+  /// Filling the new item in place is faster than copying one that was just put together.
+  T& append() {
     if (size_ == capacity_) grow();
-    std::construct_at(data_ + size_++, item);
+    return *new (data_ + size_++) T;
   }
+  void push_back(T item) { append() = item; }
   void pop_back() { --size_; }
+  void truncate(std::size_t size) { size_ = size; }
   void clear() { size_ = 0; }
 
  private:

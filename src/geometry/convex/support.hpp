@@ -10,11 +10,7 @@
 
 namespace tamis::convex {
 
-inline constexpr std::size_t most_corners_to_scan = 64;
-
-inline std::size_t octant(const Vec3& direction) {
-  return (direction.x < 0 ? 1U : 0U) | (direction.y < 0 ? 2U : 0U) | (direction.z < 0 ? 4U : 0U);
-}
+inline constexpr std::size_t most_corners_to_scan = 12;
 
 template <int D>
 std::uint32_t scan_corners(std::span<const Vec<D>> corners, const Vec<D>& direction) {
@@ -28,25 +24,11 @@ std::uint32_t scan_corners(std::span<const Vec<D>> corners, const Vec<D>& direct
   return best;
 }
 
-inline std::uint32_t climb_corners(const HullData<3>& hull, const Vec3& direction) {
-  std::uint32_t best = hull.octant_corners[octant(direction)];
-  double height = dot(hull.corners[best], direction);
-  while (true) {
-    const std::uint32_t from = best;
-    for (const std::uint32_t neighbor : hull.neighbors[from]) {
-      const double candidate = dot(hull.corners[neighbor], direction);
-      best = candidate > height ? neighbor : best;
-      height = std::max(height, candidate);
-    }
-    if (best == from) return best;
-  }
-}
-
 template <int D>
 std::uint32_t furthest_corner(const ShapeData<D>& polytope, const Vec<D>& direction) {
   const std::span<const Vec<D>> corners = as<PolytopeData>(polytope).corners;
   if constexpr (D == 3) {
-    if (corners.size() > most_corners_to_scan) return climb_corners(as<HullData>(polytope), direction);
+    if (corners.size() > most_corners_to_scan) return as<HullData>(polytope).support_map.furthest(corners, direction);
   }
   return scan_corners(corners, direction);
 }
