@@ -3,6 +3,8 @@
 
 #include "geometry/ray/solid.hpp"
 
+#include <optional>
+
 #include "geometry/ray/chords.hpp"
 
 namespace tamis::ray {
@@ -15,7 +17,7 @@ constexpr double least_graze = 1024;    // a touch at the start that ends sooner
 template <int D>
 double tolerance_of(const ShapeData<D>& shape, const Probe<D>& probe) {
   const double reach = shape.core == Core::halfspace ? 0 : shape.reach;
-  return probe.slack + 16 * epsilon * (max_component(abs(probe.origin)) + reach);
+  return probe.slack + 16 * epsilon * (max_component(abs(probe.origin)) + reach) + 1e-100;
 }
 
 template <int D, class Use>
@@ -64,6 +66,20 @@ Crossing<D> arrival(const ShapeData<D>& shape, const Probe<D>& probe, const Chor
   return crossing;
 }
 
+/// The unit axis of a thin shape that is a line, zero for one that is a point, and nothing for a sheet.
+template <int D>
+std::optional<Vec<D>> spine_of(const ShapeData<D>& shape) {
+  if (shape.core == Core::point) return Vec<D>{};
+  if (shape.core == Core::box) return {};
+  if (shape.core == Core::polytope) {
+    const HullData<D>& hull = as<HullData>(shape);
+    return hull.rank < 2 ? std::optional(normalized(hull.corners.back() - hull.corners.front())) : std::nullopt;
+  }
+  const AxialData<D>& axial = as<AxialData>(shape);
+  if (axial.rim > axial.half_length) return {};
+  return axial.half_length > 0 ? axial.axis : Vec<D>{};
+}
+
 template <int D>
 Crossing<D> cross_surface_only(const ShapeData<D>& shape, const Probe<D>& probe, const Chord<D>& outer,
                                double tolerance) {
@@ -72,7 +88,12 @@ Crossing<D> cross_surface_only(const ShapeData<D>& shape, const Probe<D>& probe,
   }
   if (outer.enter <= 0) return {};
   const Crossing<D> crossing = arrival(shape, probe, outer, tolerance);
-  return crossing_at(crossing.t, crossing.normal, probe);
+  const std::optional<Vec<D>> spine = spine_of(shape);
+  if (!spine) return crossing_at(crossing.t, crossing.normal, probe);
+  // Around a line or a point, the tolerance's own surface has only noise for a normal.
+  const Vec<D> across = *spine * dot(*spine, probe.direction) - probe.direction;
+  const bool head_on = length_squared(across) <= 1e-24 * length_squared(probe.direction);
+  return crossing_at(crossing.t, head_on ? Vec<D>{} : across, probe);
 }
 
 /// From inside a shape or from its surface, a ray that is not solid hits the far side.

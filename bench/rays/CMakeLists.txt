@@ -1,0 +1,1 @@
+tamis_add_bench(rays peer::embree peer::jolt)

@@ -1,0 +1,3 @@
+if(TARGET tamis::io)
+  tamis_add_tests(mesh_files tamis::io)
+endif()
