@@ -41,7 +41,7 @@ first_available() {
 # Installs what the given groups lack on Debian and Ubuntu. Elsewhere, and inside conda, the build finds what is missing.
 need_packages() {
   local missing package chosen=() as_root=()
-  mapfile -t missing < <(missing_packages "$@")
+  mapfile -t missing < <(missing_packages "$@" | sort -u)
   ((${#missing[@]} > 0)) || return 0
   if ! have apt-get || [[ -n ${CONDA_PREFIX:-} && -d $CONDA_PREFIX/include/hwy ]]; then
     if [[ ! -d $root/build ]]; then
