@@ -23,13 +23,20 @@ std::string place_text(const audit::Setup& setup, const audit::Place& place) {
   return to_string(setup.engine() != nullptr ? place : audit::Place{file_name(place.file), place.line});
 }
 
+/// The "actor, bit 2" of "0x6 (actor, bit 2)".
+std::string layer_names(const Scheme& scheme, std::uint64_t bits) {
+  const std::string described = scheme.describe(bits);
+  const std::size_t open = described.find('(');
+  return open == std::string::npos ? described : described.substr(open + 1, described.size() - open - 2);
+}
+
 void write_class(JsonWriter& json, const Scheme& scheme, const Traits& traits, std::uint32_t size) {
   std::string label, detail;
   if (scheme.dialect() == Dialect::named) {
     for (const std::string& layer : traits.filter.names()) join_to(label, layer, ", ");
   } else {
-    label = scheme.describe(traits.filter.layers());
-    detail = fmt::format("{} {}", scheme.info().mask_key, scheme.describe(traits.filter.mask()));
+    label = layer_names(scheme, traits.filter.layers());
+    detail = fmt::format("{}: {}", scheme.info().mask_key, layer_names(scheme, traits.filter.mask()));
   }
   if (traits.is_static) join_to(detail, "static", ", ");
   if (traits.sensor) join_to(detail, "sensor", ", ");

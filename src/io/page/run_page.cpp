@@ -99,6 +99,7 @@ void RunPage::State::add(const arena::Arena& arena) {
     layout = std::make_shared<page::LayoutView>(arena.shared_layout());
   for (const arena::Agent& agent : arena.agents()) layout->visit(agent.position);
   for (const arena::Event& event : arena.events()) {
+    if (event.step != last_step) continue;  // it counts toward the next step, which lists it again
     ++event_count;
     event_bytes += 40 + event.subject.size() + event.object.size();
     if (event_bytes <= event_budget) events.push_back(event);

@@ -4,6 +4,7 @@
 
 #include "io/page/parts.hpp"
 #include "io/page/views.hpp"
+#include "tamis/io/scene_query.hpp"
 
 namespace tamis::io::page {
 namespace {
@@ -57,9 +58,7 @@ struct Survey {
 
 template <int D>
 void write_contacts(Document& document, const Scene<D>& scene, const Vec<D>& origin, const PageOptions& options) {
-  const auto max_pairs = static_cast<std::size_t>(options.limits.pairs);
-  World<D> world = to_world(scene, {options.margin, max_pairs, options.executor}).world;
-  world.update();
+  const World<D> world = updated_world(scene, options.margin, options.limits, options.executor).world;
   const std::span<const Contact<D>> contacts = world.contacts();
   if (contacts.size() > most_contacts) {
     document.note(fmt::format("This page holds the first {} of {} contacts.", with_commas(most_contacts),

@@ -43,7 +43,7 @@ export class Inspector {
       const attributes = {
         type: "search",
         list: "names",
-        placeholder: label,
+        placeholder: ordinal,
         "aria-label": label,
         spellcheck: "false",
       };

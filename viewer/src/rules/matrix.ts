@@ -2,7 +2,7 @@ import { type Finding, words } from "../data";
 import { fill, h } from "../ui/dom";
 import { counted } from "../ui/format";
 import { Keys, type Tab } from "../ui/keys";
-import { emptyState, hint, section, toggle } from "../ui/widgets";
+import { emptyState, facts, hint, section, toggle } from "../ui/widgets";
 import { type Answers, responses } from "./answers";
 import { Grid, type Line } from "./grid";
 import { mark, nameTag, verdicts } from "./verdict";
@@ -126,7 +126,10 @@ export class MatrixTab implements Tab {
         nameTag(this.answers.names[entry]),
         size > 1 && h("small", {}, ` and ${counted(size - 1, "other")}`),
       );
-    const pair = h("div", { class: "pair" }, name(row), name(column));
+    const pair = facts([
+      ["Row", name(row)],
+      ["Column", name(column)],
+    ]);
     fill(this.explanation, pair, ...verdicts(this.answers, row.entry, column.entry));
   }
 }

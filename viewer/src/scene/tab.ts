@@ -3,7 +3,6 @@ import type { SceneData } from "../data";
 import type { Answers } from "../rules/answers";
 import { Inspector } from "../rules/inspector";
 import { classColor, classLegend } from "../rules/legend";
-import { mark } from "../rules/verdict";
 import { makeLayer, replace } from "../stage/layer";
 import { looks } from "../stage/looks";
 import { Parts } from "../stage/parts";
@@ -12,7 +11,7 @@ import { h } from "../ui/dom";
 import { measure } from "../ui/format";
 import { Keys, type Tab } from "../ui/keys";
 import { ink } from "../ui/palette";
-import { hint, LongList, section, toggle } from "../ui/widgets";
+import { hint, LongList, section, swatch, toggle } from "../ui/widgets";
 import { Contacts, drawContacts } from "./contacts";
 
 /** Past this many, arrows would hide the colliders, so they start switched off. */
@@ -100,7 +99,9 @@ export class SceneTab implements Tab {
       };
       const pair = h("span", { class: "cut" }, h("bdi", {}, names[a]), " · ", h("bdi", {}, names[b]));
       const depth = h("span", { class: "count" }, Number.isFinite(distance) ? measure(distance) : "−∞");
-      return h("button", { onclick: choose, title: response }, mark(response), pair, depth);
+      const sides = [a, b].map((entry) => swatch(classColor(this.answers, this.answers.classOf[entry]), "half"));
+      const title = `${names[a]} and ${names[b]}: ${response}`;
+      return h("button", { onclick: choose, title }, h("span", { class: "sides" }, ...sides), pair, depth);
     });
     list.reset(this.contacts.count);
     const title = this.data.margin > 0 ? `Contacts within ${measure(this.data.margin)}` : "Contacts";

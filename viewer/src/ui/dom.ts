@@ -29,7 +29,8 @@ const iconPaths = {
   fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   close: "M6 6l12 12M18 6L6 18",
   keys: "M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14.5h8",
-  sieve: "M12 2.5a9.5 9.5 0 1 0 .01 0M9 3v18M15 3v18M3 9h18M3 15h18",
+  sieve:
+    "M12 2.5a9.5 9.5 0 1 0 .01 0M12 7h.1M9.5 9.5h.1M14.5 9.5h.1M7 12h.1M12 12h.1M17 12h.1M9.5 14.5h.1M14.5 14.5h.1M12 17h.1",
 };
 
 export function icon(name: keyof typeof iconPaths): SVGElement {

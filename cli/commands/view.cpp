@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "frame/input.hpp"
+#include "tamis/io/page.hpp"
+
+namespace tamis::cli {
+namespace {
+
+Status run_view(Call& call) {
+  refuse(io::check_viewer());
+  io::PageOptions options{.margin = call.number("--margin", 0), .limits = call.limits(), .executor = call.executor()};
+  if (options.margin < 0 || options.margin > max_coordinate) fail("--margin: must be finite, and not negative");
+  if (call.has("--steps")) options.steps = call.whole("--steps", 0);
+  if (call.has("--title")) options.title = call.text("--title");
+
+  const io::Input input = load_input(call);
+  const std::string& path = call.output("--output");
+  const std::string page = io::page_html(input, options);
+  io::write_file(path, page);
+  if (call.wants_json()) {
+    call.json().begin_object().field("output", path).field("bytes", page.size()).end();
+  } else {
+    call.out().line(
+        fmt::format("Wrote {} ({:.1f} MB). Open it in a browser.", path, static_cast<double>(page.size()) / 1e6));
+  }
+  return Status::done;
+}
+
+}  // namespace
+
+Command view_command() {
+  return {"view",
+          "Write one HTML page that shows the file, its matrix and its lint findings",
+          "tamis view examples/trigger.json -o page.html",
+          {{"FILE", "a scene, a soft scene, an arena or another engine's project"},
+           {"-o,--output", "the page to write", "PAGE.html", true},
+           {"--margin", "in a scene, also show pairs up to this far apart (default 0)", "M"},
+           {"--steps", "the most steps of an arena's run or a soft scene's relaxation", "N"},
+           {"--title", "the page's heading (default: the file's name)", "TEXT"},
+           space_option,
+           overwrite_flag},
+          run_view};
+}
+
+}  // namespace tamis::cli
