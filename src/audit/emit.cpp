@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "audit/kinds.hpp"
@@ -33,13 +34,13 @@ class Identifiers {
     if (stem.ends_with('_')) stem.pop_back();
     if (stem.empty() || stem.front() <= '9') stem.insert(0, "N");
     std::string result = stem;
-    while (!taken_.insert(result).second) result = fmt::format("{}_{}", stem, taken_.size() + ++clashes_);
+    while (!taken_.insert(result).second) result = fmt::format("{}_{}", stem, ++clashes_[stem] + 1);
     return result;
   }
 
  private:
   std::set<std::string> taken_;
-  std::size_t clashes_ = 0;
+  std::map<std::string, std::size_t> clashes_;
 };
 
 /// What follows the type or keyword in each line of constants: a blank name is a blank line.

@@ -1,0 +1,112 @@
+#include "projects/fixtures.hpp"
+#include "tamis/audit/convert.hpp"
+
+namespace tamis::test {
+namespace {
+
+TEST(Unity, ReadsEachMatrixAsLittleEndianRows) {
+  const audit::Setup solid = io::read_project(fixture("unity"), 3);
+  EXPECT_EQ(names_of(solid),
+            (Texts{"Default", "TransparentFX", "Ignore Raycast", "Water", "UI", "Hero", "Foe: it's", "Fantôme"}));
+  EXPECT_EQ(matrix_text(solid), "bbbbb.b. bbbbbbb. bbbbbbb. bbbbbbb. bbbbbbb. .bbbbbb. bbbbbb.. ........");
+  EXPECT_TRUE(mentions(why(solid, "Default", "Hero").reason, {"8 (Hero) is cleared", "DynamicsManager.asset line 5"}));
+  EXPECT_EQ(findings_of(solid, audit::Severity::note), Texts{"meets-nothing: Fantôme"});
+  const audit::Setup flat = io::read_project(fixture("unity"), 2);
+  EXPECT_EQ(why(flat, "Default", "Hero").response, Response::block);
+  EXPECT_EQ(why(flat, "it's", "Hero").response, Response::ignore);
+}
+
+TEST(Unity, ReadsBackWhatIsEmittedForIt) {
+  const audit::Setup original = io::read_project(fixture("unity"), 3);
+  const std::string text = "%YAML 1.1\n" + audit::emit(*audit::convert(original, {}).setup, audit::Language::unity);
+  const Scratch project;
+  project.write("ProjectSettings/TagManager.asset", text);
+  project.write("ProjectSettings/DynamicsManager.asset", text);
+  const audit::Setup again = io::read_project(project.path());
+  EXPECT_EQ(again.scheme().layers(), original.scheme().layers());
+  EXPECT_EQ(matrix_text(again), matrix_text(original));
+}
+
+TEST(Unity, ReadsOldLayerKeysAndRefusesWhatIsNotText) {
+  const Scratch project;
+  project.write("ProjectSettings/TagManager.asset",
+                "%YAML 1.1\n  Builtin Layer 0: Default\n  Builtin Layer 1: \n  User Layer 2: Own\n");
+  const auto read_with = [&](std::string_view physics) {
+    project.write("ProjectSettings/DynamicsManager.asset", physics);
+    return io::read_project(project.path());
+  };
+  EXPECT_EQ(names_of(read_with("%YAML 1.1\n")), (Texts{"Default", "Own"}));
+  EXPECT_TRUE(refuses([&] { read_with(lfs_pointer); }, {"DynamicsManager.asset", "Git LFS"}));
+  EXPECT_TRUE(refuses([&] { read_with(std::string_view("\0\0\0\x10\0\0\x11", 7)); }, {"binary", "Force Text"}));
+  EXPECT_TRUE(refuses([&] { read_with("%YAML 1.1\n  m_LayerCollisionMatrix: ff\n"); }, {"line 2", "256"}));
+}
+
+TEST(Unreal, PatchesTheBuiltInProfiles) {
+  const audit::Setup setup = io::read_project(fixture("unreal"));
+  EXPECT_EQ(setup.size(), 19);
+  EXPECT_TRUE(refuses([&] { setup.find("Vehicle"); }, {"Vehicle"}));
+  EXPECT_EQ(why(setup, "Pawn", "BlockAll").response, Response::block);
+  EXPECT_EQ(why(setup, "Pawn", "Trigger").response, Response::overlap);
+  EXPECT_EQ(why(setup, "Spectator", "Trigger").response, Response::ignore);
+  EXPECT_EQ(why(setup, "BlockAll", "NoCollision").rule, Rule::disabled);
+  EXPECT_EQ(why(setup, "Arrow", "Shield").response, Response::block);
+  EXPECT_EQ(why(setup, "Arrow", "Pawn").response, Response::overlap);
+  EXPECT_EQ(why(setup, "Arrow", "BlockAll").response, Response::ignore);
+  EXPECT_TRUE(mentions(why(setup, "Arrow", "BlockAll").reason,
+                       {"BlockAll answers Ignore to Arrow's object type Projectile (the channel's default", "line 9"}));
+  EXPECT_EQ(findings_of(setup, audit::Severity::note), Texts{"unknown-name: Arrow"});
+
+  const Scratch project;
+  const std::string ini = project.write("Bad.ini", "[/Script/Engine.CollisionProfile]\n+Profiles=(Name=\"A\"\n");
+  EXPECT_TRUE(refuses([&] { io::read_project(ini); }, {"Bad.ini line 2", "not closed"}));
+}
+
+TEST(Mjcf, FollowsTheBodyTreeAndSaysWhy) {
+  const audit::Setup setup = io::read_project(fixture("mjcf/arm.xml"));
+  EXPECT_EQ(names_of(setup), (Texts{"floor", "base", "upper", "upper/geom#3", "lower", "tool"}));
+  EXPECT_EQ(matrix_text(setup), "..b.b. ..b..b bbb..b ...... b...b. .bb...");
+  EXPECT_TRUE(mentions(why(setup, "upper", "lower").reason, {"MuJoCo skips a body and its parent"}));
+  EXPECT_TRUE(mentions(why(setup, "lower", "tool").reason, {"welded"}));
+  EXPECT_TRUE(mentions(why(setup, "base", "lower").reason, {"<exclude>", "arm.xml line 21"}));
+  EXPECT_TRUE(mentions(why(setup, "base", "upper").reason, {"fixed to the world"}));
+  EXPECT_TRUE(mentions(why(setup, "floor", "tool").reason, {"contype 2 (class link,", "forearm.xml line 5"}));
+  EXPECT_TRUE(mentions(notes_of(io::read_project(fixture("mjcf/parts/forearm.xml"))), {"fragment"}));
+}
+
+TEST(Mjcf, RefusesOrReportsWhatItCannotFollow) {
+  const Scratch folder;
+  const auto model = [&](const std::string& body) {
+    return io::read_project(folder.write("model.xml", "<mujoco>\n" + body + "</mujoco>"), {}, {.expansion = 5000});
+  };
+  const auto world = [&](const std::string& body) { return model("<worldbody>" + body + "</worldbody>"); };
+  EXPECT_TRUE(mentions(notes_of(world("<composite/><flexcomp/>")), {"<composite>, <flexcomp>"}));
+  EXPECT_EQ(findings_of(model("<contact><exclude body1='world' body2='gone'/></contact>"), audit::Severity::warning),
+            Texts{"unknown-name: "});
+  EXPECT_TRUE(refuses([&] { world("<geom contype='one'/>"); }, {"model.xml line 2", "contype"}));
+  EXPECT_TRUE(refuses([&] { world("<geom class='gone'/>"); }, {"'gone'"}));
+  EXPECT_TRUE(refuses([&] { world("<body>"); }, {"line 2", "XML"}));
+  EXPECT_TRUE(refuses([&] { world("<include file='gone.xml'/>"); }, {"gone.xml", "not found"}));
+  EXPECT_TRUE(refuses([&] { world("<include file='model.xml'/>"); }, {"loop"}));
+  EXPECT_TRUE(
+      refuses([&] { world("<replicate count='99'><replicate count='99'/></replicate>"); }, {"--limit expansion"}));
+  EXPECT_TRUE(refuses(
+      [&] { model("<asset><model name='m' file='model.xml'/></asset><worldbody><attach model='m'/></worldbody>"); },
+      {"--limit"}));
+}
+
+TEST(Srdf, RanksDisabledPairsOverEnabledOnesOverDefaults) {
+  const audit::Setup setup = io::read_project(fixture("arm.srdf"));
+  EXPECT_EQ(names_of(setup), (Texts{"base", "hand", "elbow", "sleeve"}));
+  EXPECT_EQ(matrix_text(setup), "bb.b bbb. .bb. b...");
+  EXPECT_TRUE(mentions(why(setup, "elbow", "base").reason, {"\"Adjacent\"", "arm.srdf line 4"}));
+  EXPECT_TRUE(mentions(why(setup, "hand", "sleeve").reason, {"disable_default_collisions"}));
+
+  const Scratch folder;
+  EXPECT_TRUE(mentions(notes_of(io::read_project(folder.write("a.xacro", "<robot><xacro:arm/></robot>"))), {"xacro"}));
+  EXPECT_TRUE(refuses([&] { io::read_project(folder.write("a.urdf", "<robot><link name='a'/></robot>")); }, {"URDF"}));
+  EXPECT_TRUE(refuses([&] { io::read_project(folder.path()); }, {"no project", "project.godot"}));
+  EXPECT_TRUE(refuses([&] { io::read_project(fixture("")); }, {"several projects"}));
+}
+
+}  // namespace
+}  // namespace tamis::test
