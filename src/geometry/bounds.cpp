@@ -1,5 +1,4 @@
-#include "geometry/arguments.hpp"
-#include "geometry/composite.hpp"
+#include "geometry/convex.hpp"
 #include "geometry/convex/basis.hpp"
 
 namespace tamis {
@@ -89,17 +88,7 @@ Aabb<D> convex_bounds(const ShapeData<D>& shape, const Pose<D>& pose) {
   return {pose.position + (core.lo - padding), pose.position + (core.hi + padding)};
 }
 
-template <int D>
-Aabb<D> Shape<D>::bounds(const Pose<D>& pose) const {
-  const auto of = [this](const Pose<D>& ready) {
-    return data_->core == Core::composite ? composite_bounds(*data_, ready) : convex_bounds(*data_, ready);
-  };
-  return is_ready(pose) ? of(pose) : of(accepted(pose));
-}
-
 template Aabb2 convex_bounds(const ShapeData<2>&, const Pose2&);
 template Aabb3 convex_bounds(const ShapeData<3>&, const Pose3&);
-template Aabb2 Shape<2>::bounds(const Pose2&) const;
-template Aabb3 Shape<3>::bounds(const Pose3&) const;
 
 }  // namespace tamis

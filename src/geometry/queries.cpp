@@ -83,9 +83,13 @@ void manifolds(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, cons
   };
   if (both_convex(a, b)) return add(whole_a, whole_b);
   for_each_part_pair<D>(whole_a.shape, whole_a.pose, whole_b.shape, whole_b.pose, margin, add);
-  std::stable_sort(found.begin(), found.end(), [](const Manifold<D>& p, const Manifold<D>& q) {
-    return std::tie(p.part_a, p.part_b) < std::tie(q.part_a, q.part_b);
-  });
+  // A part that is itself a mesh or a compound has many manifolds, which go by depth and place.
+  const auto key = [](const Manifold<D>& patch) {
+    const ManifoldPoint<D>& first = patch.points[0];
+    return std::tuple(patch.part_a, patch.part_b, first.distance, first.point_a.x, first.point_a.y,
+                      first.point_a[D - 1], first.feature_a, first.feature_b);
+  };
+  std::sort(found.begin(), found.end(), [&](const Manifold<D>& p, const Manifold<D>& q) { return key(p) < key(q); });
 }
 
 template <int D>

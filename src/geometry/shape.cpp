@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "geometry/arguments.hpp"
 #include "geometry/composite.hpp"
 #include "geometry/convex/hull.hpp"
 
@@ -216,14 +217,19 @@ template <int D>
 Shape<D> Shape<D>::mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles)
   requires(D == 3)
 {
-  return Shape({.type = ShapeType::mesh, .points = std::move(vertices), .triangles = std::move(triangles)});
+  ShapeDef<3> def{.type = ShapeType::mesh};
+  def.points = std::move(vertices);
+  def.triangles = std::move(triangles);
+  return Shape(std::move(def));
 }
 
 template <int D>
 Shape<D> Shape<D>::chain(std::vector<Vec2> points, bool loop)
   requires(D == 2)
 {
-  return Shape({.type = ShapeType::mesh, .points = std::move(points), .loop = loop});
+  ShapeDef<2> def{.type = ShapeType::mesh, .loop = loop};
+  def.points = std::move(points);
+  return Shape(std::move(def));
 }
 
 template <int D>
@@ -234,6 +240,14 @@ Shape<D> Shape<D>::compound(std::vector<ChildShape<D>> children) {
 template <int D>
 ShapeType Shape<D>::type() const {
   return data_->type;
+}
+
+template <int D>
+Aabb<D> Shape<D>::bounds(const Pose<D>& pose) const {
+  const auto of = [this](const Pose<D>& ready) {
+    return data_->core == Core::composite ? composite_bounds(*data_, ready) : convex_bounds(*data_, ready);
+  };
+  return is_ready(pose) ? of(pose) : of(accepted(pose));
 }
 
 template <int D>

@@ -35,6 +35,7 @@ struct Box2dFigure {
 
   explicit Box2dFigure(const Specimen<2>& figure) : transform(to_box2d(figure.pose)) {
     std::vector<b2Vec2> points;
+    points.reserve(figure.def.points.size());
     for (const Vec2& point : figure.def.points) points.push_back(to_box2d(point));
     polygon.Set(points.data(), static_cast<int>(points.size()));
     polygon.m_radius = 0;

@@ -106,6 +106,7 @@ template <int D>
 Couple<D> draw_couple(Random& random, Layout layout) {
   constexpr std::array scales{1e-6, 1e-3, 0.1, 1.0, 37.0, 1e6};
   constexpr std::array nudges{1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3};
+  constexpr std::array shrinks{1e-2, 1e-4, 1e-6, 1e-8, 1e-10, 1e-12};
   constexpr std::array offsets{0.0, 0.0, 1e3, 1e6, 1e9};
   const auto pick = [&](const auto& list) { return list[random.below(static_cast<std::uint32_t>(list.size()))]; };
   const bool on_lattice = layout != Layout::random;
@@ -126,15 +127,16 @@ Couple<D> draw_couple(Random& random, Layout layout) {
     return pose;
   };
   const ShapeDef<D> def_a = draw_def<D>(random, on_lattice, scale, true);
+  const double scale_b = layout == Layout::lopsided ? pick(shrinks) : scale;
   const bool has_halfspace = def_a.type == ShapeType::halfspace;
   const ShapeDef<D> def_b =
-      !has_halfspace && random.chance(0.1) ? def_a : draw_def<D>(random, on_lattice, scale, !has_halfspace);
+      !has_halfspace && random.chance(0.1) ? def_a : draw_def<D>(random, on_lattice, scale_b, !has_halfspace);
   return {Specimen<D>(def_a, draw_pose()), Specimen<D>(def_b, draw_pose()), scale};
 }
 
 template <int D>
 void for_couples(int count, std::string (*test)(const Couple<D>&, Random&)) {
-  for (const Layout layout : {Layout::random, Layout::lattice, Layout::nudged, Layout::carried}) {
+  for (const Layout layout : {Layout::random, Layout::lattice, Layout::nudged, Layout::lopsided, Layout::carried}) {
     Random random = seeded(static_cast<std::uint64_t>(layout));
     for (int i = 0, failures = 0; i < count && failures < 3; ++i) {
       const Couple<D> couple = draw_couple<D>(random, layout);

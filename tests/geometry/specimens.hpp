@@ -28,9 +28,10 @@ struct Specimen {
 
 enum class Layout {
   random,
-  lattice,  // aligned, touching, parallel, coincident and zero-size
-  nudged,   // the lattice, off by 1e-15 to 1e-3
-  carried,  // the lattice, under a common rigid motion, at sizes from 1e-6 to 1e6 and up to 1e9 sizes from the origin
+  lattice,   // aligned, touching, parallel, coincident and zero-size
+  nudged,    // the lattice, off by 1e-15 to 1e-3
+  lopsided,  // the lattice, with b smaller by 1e-2 to 1e-12
+  carried,   // the lattice, under a common rigid motion, at sizes from 1e-6 to 1e6 and up to 1e9 sizes from the origin
 };
 
 template <int D>

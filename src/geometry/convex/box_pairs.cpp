@@ -30,10 +30,12 @@ double nearest_to_box(const Vec3& center, const Stick<3>& stick, const Vec3& hal
       slopes[k] += u[i] * (at - within(at, h[i]));
     }
   }
+  // The last place where the distance falls and the first where it rises, chosen without branches.
   std::size_t falling = 0, rising = 1;
   for (std::size_t k = 0; k < 8; ++k) {
-    falling = (slopes[k] <= 0) & (places[k] > places[falling]) ? k : falling;
-    rising = (slopes[k] >= 0) & (places[k] < places[rising]) ? k : rising;
+    const auto falls = static_cast<std::size_t>(slopes[k] <= 0), rises = static_cast<std::size_t>(slopes[k] >= 0);
+    falling += (falls & static_cast<std::size_t>(places[k] > places[falling])) * (k - falling);
+    rising += (rises & static_cast<std::size_t>(places[k] < places[rising])) * (k - rising);
   }
   const double share = places[rising] > places[falling] ? slopes[falling] / (slopes[falling] - slopes[rising]) : 0.5;
   return places[falling] + share * (places[rising] - places[falling]);

@@ -51,20 +51,19 @@ std::optional<SweepHit<D>> convex_sweep(const ShapeData<D>& shape, const Pose<D>
     const Separation<D> before = now;
     now = separation_at(t, infinity).value();
     const double closing_now = dot(now.normal, direction);
-    if (now.distance <= -skin / 2) {
-      if (closing_now > barely_closing * speed && touch > 0) touch = std::max(touch, t + now.distance / closing_now);
-      touch = std::min(touch, max_t);
-      // Past a thin target's middle the normal has turned round; at a shallow angle the point has slid on.
-      if (closing_now <= 0) now.normal = before.normal;
-      if ((t - touch) * speed > 100 * sweep_skin * size) now.point_b = separation_at(touch, infinity).value().point_b;
-      return hit_at(touch, now);
-    }
+    const bool is_inside = now.distance <= -skin / 2;
     // Shapes without thickness have no inside to reach, but are found just past each other.
-    if (now.distance <= 2 * skin && closing_now < -barely_closing * speed && dot(now.normal, before.normal) < 0) {
-      if (touch == 0) return {};
-      now.normal = before.normal;
-      return hit_at(std::min(touch, max_t), now);
-    }
+    const bool is_past =
+        now.distance <= 2 * skin && closing_now < -barely_closing * speed && dot(now.normal, before.normal) < 0;
+    if (!is_inside && !is_past) continue;
+    if (!is_inside && touch == 0) return {};
+
+    if (closing_now > barely_closing * speed && touch > 0) touch = std::max(touch, t + now.distance / closing_now);
+    touch = std::min(touch, max_t);
+    // Past a thin target's middle the normal has turned round; at a shallow angle the point has slid on.
+    if (closing_now <= 0) now.normal = before.normal;
+    if ((t - touch) * speed > 100 * sweep_skin * size) now.point_b = separation_at(touch, infinity).value().point_b;
+    return hit_at(touch, now);
   }
   now.converged = false;
   return hit_at(std::min(touch, max_t), now);
