@@ -24,6 +24,13 @@ function(tamis_target_defaults target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 reports these inside std::string and std::optional when it optimises (GCC bugs 105329 and 80635).
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-psabi)
+    if(CMAKE_UNITY_BUILD)
+      # It takes a source file that a unity unit includes for a header.
+      target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
+  else()
+    # Clang reports libstdc++ 12's own use of get_temporary_buffer in std::stable_sort.
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
   endif()
   if(TAMIS_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${TAMIS_SANITIZE} -fno-sanitize-recover=all)

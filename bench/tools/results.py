@@ -26,7 +26,7 @@ class Results:
     def peers(self, workload: str) -> list[tuple[str, float]]:
         """Names and times, the fastest first."""
         times = self.nanoseconds[workload]
-        names = sorted(times.keys() - {"tamis", "floor"}, key=times.__getitem__)
+        names = sorted((name for name in times if not name.startswith(("tamis", "floor"))), key=times.__getitem__)
         return [(PEER_NAMES.get(name, name.capitalize()), times[name]) for name in names]
 
     def speed_ups(self) -> dict[str, tuple[str, float]]:
@@ -75,6 +75,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     """Markdown that also lines up in a terminal. Empty without rows."""
     if not rows:
         return ""
+    header, *rows = ([cell.replace("|", r"\|") for cell in row] for row in [header, *rows])
     widths = [max(len(row[column]) for row in [header, *rows]) for column in range(len(header))]
     lines = [header, ["-" * width for width in widths], *rows]
     return "\n".join(
