@@ -102,15 +102,15 @@ void write_soft_view(Document& document, const soft::System& system, std::span<c
     fail(fmt::format("the frame of step {} has {} rows, but the system has {}", frame->step, frame->positions.size(),
                      system.row_count()));
   }
-  if (kept.back()->step - kept.front()->step >= kept.size()) {
-    document.note(fmt::format("Thinned: this page holds {} frames of {} steps.", kept.size(),
-                              with_commas(kept.back()->step - kept.front()->step)));
-  }
+  const std::size_t span = kept.back()->step - kept.front()->step;
+  std::string told(outcome);
+  if (span >= kept.size())
+    told += fmt::format(" This page holds {} frames of {} steps.", kept.size(), with_commas(span));
 
   const SoftObjects objects(system, kept);
   const Vec3 origin = objects.extent.center();
   JsonWriter& json = document.json();
-  json.key("soft").begin_object().field("rows", system.row_count()).field("outcome", outcome);
+  json.key("soft").begin_object().field("rows", system.row_count()).field("outcome", told);
   json.field("objects", packed(objects.table)).field("radii", packed(objects.radii));
   json.field("triangles", packed(objects.triangles));
   objects.extent.write(json, origin);

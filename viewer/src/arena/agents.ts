@@ -1,4 +1,6 @@
 import {
+  BufferAttribute,
+  BufferGeometry,
   Group,
   Line,
   LineBasicMaterial,
@@ -13,14 +15,16 @@ import { parsed } from "../stage/layer";
 import { clear } from "../stage/looks";
 import { Marks } from "../stage/marks";
 import { around, between } from "../stage/parts";
-import { colors } from "../ui/palette";
 import type { Run } from "./run";
 
-const agentColors = [colors.vermilion, colors.blue, colors.green, colors.pink, colors.orange, colors.sky];
+// Apart from the four colours of doors' states.
+const agentColors = ["#b5307d", "#6a4fc9", "#8c6d1f", "#2a9fb0", "#ee7733", "#5b7a2a"];
 const skin = new MeshLambertMaterial();
 const dark = "#22262d";
 /** Each is a draw call or two, and more would be a tangle. */
 const mostTrails = 200;
+/** This many frames of a trail are drawn strongly, and the rest faintly. */
+const recentFrames = 150;
 
 export function agentColor(agent: number): string {
   return agentColors[agent % agentColors.length];
@@ -55,7 +59,7 @@ export class Agents {
     this.rayTips = new Marks(Form.sphere, rayCount, skin);
     if (rayCount > 0) this.rays.add(this.rayLines, this.rayTips);
 
-    for (let agent = 0; agent < Math.min(agents.length, mostTrails); agent++) this.trails.add(this.makeTrail(agent));
+    for (let agent = 0; agent < Math.min(agents.length, mostTrails); agent++) this.trails.add(...this.makeTrail(agent));
   }
 
   /** Trails run from `firstFrame`, where the present layout began. */
@@ -82,23 +86,26 @@ export class Agents {
       }
     }
     beams.needsUpdate = true;
-    for (const trail of this.trails.children) (trail as Line).geometry.setDrawRange(firstFrame, frame - firstFrame + 1);
+    for (const [index, trail] of this.trails.children.entries()) {
+      const first = index % 2 === 0 ? firstFrame : Math.max(firstFrame, frame - recentFrames);
+      (trail as Line).geometry.setDrawRange(first, frame - first + 1);
+    }
   }
 
   // Lines between thinned frames would cut through walls, so those frames are dots.
-  private makeTrail(agent: number): Line | Points {
+  private makeTrail(agent: number): (Line | Points)[] {
     const { steps, stride, agents } = this.run.data;
     const positions = new Float32Array(steps.length * 3);
     for (const frame of steps.keys()) {
       const { feet } = this.run.agent(frame, agent);
       feet.setY(feet.y + agents[agent].radius * 0.15).toArray(positions, frame * 3);
     }
-    const style = { color: agentColor(agent), ...clear };
-    return stride === 1
-      ? new Line(geometryOf(positions), new LineBasicMaterial({ ...style, opacity: 0.85 }))
-      : new Points(
-          geometryOf(positions),
-          new PointsMaterial({ ...style, opacity: 0.3, size: 2, sizeAttenuation: false }),
-        );
+    const shared = new BufferAttribute(positions, 3);
+    return [0.22, 1].map((opacity) => {
+      const geometry = new BufferGeometry().setAttribute("position", shared);
+      const style = { color: agentColor(agent), opacity, ...clear };
+      if (stride === 1) return new Line(geometry, new LineBasicMaterial(style));
+      return new Points(geometry, new PointsMaterial({ ...style, size: 2, sizeAttenuation: false }));
+    });
   }
 }

@@ -45,7 +45,7 @@ export function eventTicks({ events, steps }: ArenaData): SVGElement {
 export class EventList {
   readonly element: HTMLElement;
   private readonly list = new LongList((index) => this.row(this.events[index]));
-  private readonly none = hint("No such event in this run.");
+  private readonly none = hint("None in this run.");
   private events: Event[] = [];
   private step = 0;
 

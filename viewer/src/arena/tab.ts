@@ -36,7 +36,12 @@ export class ArenaTab implements Tab {
   private readonly agents: Agents;
   private readonly standing = new Group();
   private readonly on = new Set<Switch>(["trails", "rays", "labels"]);
-  private readonly panel = { legends: h("div"), picked: h("div"), doors: h("div"), agents: h("div") };
+  private readonly panel = {
+    legends: h("div"),
+    picked: h("section", { class: "card", "aria-label": "Picked" }),
+    doors: h("div"),
+    agents: h("div"),
+  };
   private readonly doorSection = section("Doors", this.panel.doors);
   private readonly cameraNote = h("div", { class: "pin corner", hidden: true });
   private layout?: Layout;
@@ -59,6 +64,7 @@ export class ArenaTab implements Tab {
         bounds: data.layouts[0].bounds,
         views: this.run.hasCamera ? ["Orbit", "Top", "Follow"] : ["Orbit", "Top"],
         description: "The arena with its doors and agents",
+        up: "y",
         shadows: true,
         pickable: [this.agents.bodies, this.standing],
         picked: (owner) => {
@@ -73,17 +79,16 @@ export class ArenaTab implements Tab {
       this.keys,
     );
     this.stage.scene.add(this.standing, this.agents.bodies, this.agents.trails, this.agents.rays);
-    this.stage.element.append(this.cameraNote);
+    this.stage.element.append(this.cameraNote, this.panel.picked);
 
-    const { legends, picked, agents } = this.panel;
+    const { legends, agents } = this.panel;
     const side = h(
       "aside",
       {},
-      section("Show", this.switchBoard(), legends),
+      section("Show", this.switchBoard(), legends, hint("Click a piece to read what it is.")),
       this.doorSection,
       data.agents.length > 0 && section("Agents", agents),
       this.events.element,
-      section("Picked", picked),
     );
     const main = h("div", { class: "main" }, this.stage.element, this.transport.element);
     this.element = h("div", { class: "tab" }, main, side);
@@ -175,7 +180,8 @@ export class ArenaTab implements Tab {
     fill(panel.legends, on.has("colliders") && colliderLegend(), on.has("occupancy") && heatLegend(layout, data.dt));
     fill(panel.doors, ...doorRows(layout, states, data.doorStateNames));
     fill(panel.agents, ...agentRows(this.run, frame));
-    if (picked === undefined) fill(panel.picked, hint("Click a piece or an agent."));
+    panel.picked.hidden = picked === undefined;
+    if (picked === undefined) fill(panel.picked);
     else if (picked < 0) fill(panel.picked, agentFacts(this.run, frame, -1 - picked));
     else fill(panel.picked, pieceFacts(layout, picked, states, data.doorStateNames));
     this.events.show(data.steps[frame]);

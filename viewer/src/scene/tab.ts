@@ -47,7 +47,7 @@ export class SceneTab implements Tab {
     this.stage = new Stage(
       {
         bounds: data.bounds,
-        flat,
+        up: flat ? "z" : "y",
         views: flat ? ["Top"] : ["Orbit", "Top"],
         description: "The colliders, coloured by class, with their contacts",
         pickable: [this.solids, this.faint],

@@ -9,7 +9,7 @@ import { ink } from "../ui/palette";
 
 export const kinds = ["ball", "filament", "membrane", "boundary"] as const;
 
-const sheet = new MeshLambertMaterial({ ...surface, ...clear, opacity: 0.5, vertexColors: true, flatShading: true });
+const sheet = new MeshLambertMaterial({ ...surface, ...clear, opacity: 0.33, vertexColors: true, flatShading: true });
 const net = new MeshBasicMaterial({ ...clear, opacity: 0.45, vertexColors: true, wireframe: true, color: 0xbbbbbb });
 
 /** Balls, filaments, membranes and bonds, at one frame's positions. */
@@ -70,10 +70,14 @@ export class Bodies {
     return kinds[this.objects[object * 3]];
   }
 
+  seeThroughBalls(on: boolean): void {
+    this.balls.setMaterial(on ? looks.glass.fill : looks.solid.fill);
+  }
+
   /** A point of the object to hang its name on; a boundary has none. */
   anchor(object: number): Vector3 | undefined {
     const [first, count] = this.objects.subarray(object * 3 + 1, object * 3 + 3);
-    return count > 0 ? this.row(first + (count >> 1)).add(new Vector3(0, this.radii[object], 0)) : undefined;
+    return count > 0 ? this.row(first + (count >> 1)).add(new Vector3(0, 0, this.radii[object])) : undefined;
   }
 
   /** Objects to which `colorOf` gives no colour are left out. */

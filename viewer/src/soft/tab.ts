@@ -55,6 +55,7 @@ export class SoftTab implements Tab {
     this.stage = new Stage(
       {
         bounds: data.bounds,
+        up: "z",
         views: ["Orbit", "Top"],
         description: "The balls, filaments, membranes and boundaries, coloured by class",
         pickable: [strands, membranes, this.boundaries],
@@ -79,7 +80,7 @@ export class SoftTab implements Tab {
     this.draw();
   }
 
-  private switches(): Child {
+  private switches(): HTMLElement {
     const layers: [string, Group, boolean][] = [
       ["Boundaries", this.boundaries, this.boundaryParts.count > 0],
       ["Membranes", this.bodies.membranes, this.bodies.membranes.children.length > 0],
@@ -88,7 +89,12 @@ export class SoftTab implements Tab {
     const switches = layers
       .filter(([, , present]) => present)
       .map(([name, layer]) => toggle(name, true, (on) => this.stage.setVisible(layer, on)));
-    return switches.length > 0 && section("Show", ...switches);
+    const seeThrough = toggle("See through balls", false, (on) => {
+      this.bodies.seeThroughBalls(on);
+      this.stage.redraw();
+    });
+    this.keys.add(["X"], "See through balls", () => seeThrough.click());
+    return section("Show", ...switches, seeThrough);
   }
 
   private contents(): HTMLElement {

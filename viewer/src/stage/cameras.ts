@@ -3,7 +3,14 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 export type ViewName = "Orbit" | "Top" | "Follow";
 
-const orbitDirection = new Vector3(0.36, 0.98, 0.86).normalize();
+/** Which axis points at the reader in the top view. A 2D scene lies in the xy plane, and so has z. */
+export type UpAxis = "y" | "z";
+
+/** A direction given with y up, turned for a scene whose `up` may be z. */
+export function upright(up: UpAxis, x: number, y: number, z: number): Vector3 {
+  return (up === "y" ? new Vector3(x, y, z) : new Vector3(x, -z, y)).normalize();
+}
+
 const spare = 1.1;
 
 /** The three views of a box: turning about it, from straight above, and from a recorded place. */
@@ -13,20 +20,23 @@ export class Cameras {
   private readonly top = new OrthographicCamera();
   private readonly orbitControls: OrbitControls;
   private readonly topControls: OrbitControls;
+  private readonly orbitDirection: Vector3;
   private view: ViewName = "Orbit";
   private aspect = 1;
   /** Until the reader moves a camera, it keeps the whole box in sight as the window changes. */
   private moved = false;
 
-  /** A `flat` scene lies in the xy plane, and is seen only from above that. */
   constructor(
     canvas: HTMLElement,
     private bounds: Box3,
-    private readonly flat: boolean,
+    private readonly up: UpAxis,
     private readonly changed: () => void,
   ) {
+    // Floor plans are read from high up; what has z up is more often a stack, and is read from the side.
+    this.orbitDirection = upright(up, 0.36, up === "y" ? 0.98 : 0.32, 0.86);
+    this.orbit.up.copy(upright(up, 0, 1, 0));
     this.orbitControls = new OrbitControls(this.orbit, canvas);
-    if (!flat) this.top.up.set(0, 0, -1);
+    this.top.up.copy(upright(up, 0, 0, -1));
     this.topControls = new OrbitControls(this.top, canvas);
     this.topControls.enableRotate = false;
     this.topControls.mouseButtons.LEFT = MOUSE.PAN;
@@ -38,7 +48,6 @@ export class Cameras {
         this.moved = true;
       });
     }
-    this.choose(flat ? "Top" : "Orbit");
   }
 
   get current(): Camera {
@@ -76,15 +85,15 @@ export class Cameras {
     const center = this.bounds.getCenter(new Vector3());
     const half = this.bounds.getSize(new Vector3()).multiplyScalar(0.5);
 
-    this.top.position.copy(center).add(new Vector3(0, this.flat ? 0 : this.size, this.flat ? this.size : 0));
+    this.top.position.copy(center).addScaledVector(this.orbit.up, this.size);
     this.top.near = -this.size * 4;
     this.top.far = this.size * 6;
     this.top.zoom = 1;
-    this.setTopHeight(Math.max(this.flat ? half.y : half.z, half.x / this.aspect) * spare * 1.06);
+    this.setTopHeight(Math.max(this.up === "z" ? half.y : half.z, half.x / this.aspect) * spare * 1.06);
     this.topControls.target.copy(center);
     this.topControls.update();
 
-    this.orbit.position.copy(center).addScaledVector(orbitDirection, this.orbitDistance(half));
+    this.orbit.position.copy(center).addScaledVector(this.orbitDirection, this.orbitDistance(half));
     this.orbitControls.target.copy(center);
     this.orbitControls.update();
 
@@ -135,7 +144,8 @@ export class Cameras {
 
   /** The least distance from which all eight corners are in sight. */
   private orbitDistance(half: Vector3): number {
-    const right = new Vector3(0, 1, 0).cross(orbitDirection).normalize();
+    const { orbitDirection } = this;
+    const right = this.orbit.up.clone().cross(orbitDirection).normalize();
     const above = orbitDirection.clone().cross(right);
     const slope = Math.tan((this.orbit.fov * Math.PI) / 360);
     let distance = 0;

@@ -31,6 +31,10 @@ export class Marks extends Group {
     this.owners[index] = owner;
   }
 
+  setMaterial(material: Material): void {
+    this.mesh.material = material;
+  }
+
   castShadows(): this {
     this.mesh.castShadow = true;
     return this;

@@ -14,7 +14,7 @@ import type { Bounds } from "../data";
 import { fill, h, icon } from "../ui/dom";
 import type { Keys } from "../ui/keys";
 import { emptyState, segments } from "../ui/widgets";
-import { Cameras, type ViewName } from "./cameras";
+import { Cameras, type UpAxis, upright, type ViewName } from "./cameras";
 import { ownerOf } from "./layer";
 
 /** Text that stays over a point. Where two would overlap, the earlier one is shown. */
@@ -29,7 +29,7 @@ export interface StageOptions {
   bounds: Bounds;
   views: ViewName[];
   description: string;
-  flat?: boolean;
+  up: UpAxis;
   shadows?: boolean;
   /** Objects in order of preference: the later ones are picked only where the click meets none of the earlier. */
   pickable: Object3D[];
@@ -62,7 +62,8 @@ export class Stage {
     keys: Keys,
   ) {
     this.canvas = h("canvas", { role: "img", "aria-label": options.description });
-    this.cameras = new Cameras(this.canvas, boxOf(options.bounds), options.flat ?? false, () => this.redraw());
+    this.cameras = new Cameras(this.canvas, boxOf(options.bounds), options.up, () => this.redraw());
+    this.cameras.choose(options.views[0]);
     this.element = h("div", { class: "stage" }, this.canvas, this.labelLayer, this.toolbar(keys));
 
     const context = this.canvas.getContext("webgl2", { antialias: true, alpha: true });
@@ -75,7 +76,9 @@ export class Stage {
     this.renderer.shadowMap.enabled = this.sun.castShadow = options.shadows ?? false;
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2.5;
-    this.scene.add(new HemisphereLight(0xf2f6ff, 0x9a948c, 1.75), this.sun, this.sun.target);
+    const sky = new HemisphereLight(0xf2f6ff, 0xc8c0b4, 1.8);
+    sky.position.copy(upright(options.up, 0, 1, 0));
+    this.scene.add(sky, this.sun, this.sun.target);
     this.setBounds(options.bounds);
     this.listenForClicks();
     this.canvas.addEventListener("webglcontextrestored", () => this.redraw());
@@ -86,7 +89,7 @@ export class Stage {
     const box = boxOf(bounds);
     const radius = diagonal(bounds) / 2;
     this.sun.position
-      .set(-0.5, 1.25, 0.72)
+      .copy(upright(this.options.up, -0.85, 1.2, this.options.shadows ? 0.35 : 0.9))
       .setLength(radius * 2)
       .add(box.getCenter(this.sun.target.position));
     const frustum = { left: -radius, right: radius, top: radius, bottom: -radius, near: radius, far: radius * 3 };
@@ -123,7 +126,7 @@ export class Stage {
   }
 
   private toolbar(keys: Keys): HTMLElement {
-    const { views, flat } = this.options;
+    const { views } = this.options;
     const choose = segments("View", views, (view) => {
       this.cameras.choose(view);
       this.options.viewChanged?.(view);
@@ -132,7 +135,7 @@ export class Stage {
     const digits = views.map((_, index) => String(index + 1));
     const press = (key: string): void => (choose.children[Number(key) - 1] as HTMLElement).click();
     if (views.length > 1) keys.add(digits, views.join(", "), press);
-    keys.add(["W", "A", "S", "D"], flat ? "Pan" : "Turn; with Shift, pan", (key, { shiftKey }) => {
+    keys.add(["W", "A", "S", "D"], views.includes("Orbit") ? "Turn; with Shift, pan" : "Pan", (key, { shiftKey }) => {
       this.cameras.nudge(
         Number(key === "D") - Number(key === "A"),
         Number(key === "W") - Number(key === "S"),
