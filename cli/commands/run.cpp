@@ -3,6 +3,8 @@
 #include "frame/input.hpp"
 #include "frame/progress.hpp"
 #include "io/arena/run_writer.hpp"
+#include "io/text/files.hpp"
+#include "tamis/io/arena_file.hpp"
 #include "tamis/io/arena_output.hpp"
 #include "tamis/io/page.hpp"
 
@@ -44,7 +46,7 @@ Status run_arena(Call& call) {
   for (const std::string_view name : io::run_file_names) call.check_output(io::run_file_path(folder, name));
   if (const Problem no_viewer = io::check_viewer()) call.note("no view.html is written: " + *no_viewer);
 
-  io::RunWriter writer(arena, folder);
+  io::RunWriter writer(arena, folder, io::to_utf8(io::to_path(input.path).filename()));
   for (Progress progress(call, arena.def().steps); !arena.finished(); progress.show(arena.step_count())) {
     arena.step();
     writer.add(arena);

@@ -17,8 +17,9 @@ namespace tamis::io {
 ///     writer.finish(arena);
 class RunWriter {
  public:
-  /// Records the arena as it stands. Makes the folder where there is none.
-  RunWriter(const arena::Arena& arena, const std::string& folder);
+  /// Records the arena as it stands. Makes the folder where there is none. `title` is that of view.html, which a
+  /// build without the viewer leaves out.
+  RunWriter(const arena::Arena& arena, const std::string& folder, std::string title = {});
   RunWriter(RunWriter&& other) noexcept;
   RunWriter& operator=(RunWriter&& other) noexcept;
   ~RunWriter();

@@ -6,6 +6,7 @@
 #include "io/text/escape.hpp"
 #include "io/text/files.hpp"
 #include "tamis/io/arena_output.hpp"
+#include "tamis/io/page.hpp"
 
 namespace tamis::io {
 namespace {
@@ -80,13 +81,19 @@ struct RunWriter::Files {
 
   CsvFile trajectory, events, camera;
   OutputFile summary_file;
+  std::optional<OutputFile> page_file;
+  std::optional<RunPage> page;
   arena::Summary summary;
   std::string regions;
   bool finished = false;
 };
 
-RunWriter::RunWriter(const arena::Arena& arena, const std::string& folder) : files_(std::make_unique<Files>(folder)) {
+RunWriter::RunWriter(const arena::Arena& arena, const std::string& folder, std::string title)
+    : files_(std::make_unique<Files>(folder)) {
   files_->add(arena);
+  if (check_viewer()) return;
+  files_->page_file.emplace(run_file_path(folder, run_file_names[4]));
+  files_->page.emplace(arena, std::move(title));
 }
 RunWriter::RunWriter(RunWriter&& other) noexcept = default;
 RunWriter& RunWriter::operator=(RunWriter&& other) noexcept = default;
@@ -97,6 +104,7 @@ const arena::Summary& RunWriter::summary() const { return files_->summary; }
 void RunWriter::add(const arena::Arena& arena) {
   files_->require_step(arena, summary().steps + 1);
   files_->add(arena);
+  if (files_->page) files_->page->add(arena);
 }
 
 void RunWriter::finish(const arena::Arena& arena) {
@@ -106,7 +114,11 @@ void RunWriter::finish(const arena::Arena& arena) {
   files.finished = true;
   files.add_events(arena, arena.step_count() + 1);
   files.summary_file.write(summary_json(files.summary));
-  const std::array all{&files.trajectory.file, &files.events.file, &files.camera.file, &files.summary_file};
+  std::vector all{&files.trajectory.file, &files.events.file, &files.camera.file, &files.summary_file};
+  if (files.page) {
+    files.page_file->write(files.page->html());
+    all.push_back(&*files.page_file);
+  }
   for (OutputFile* file : all) file->flush();
   for (OutputFile* file : all) file->commit();
 }
