@@ -80,7 +80,8 @@ TEST(Mjcf, RefusesOrReportsWhatItCannotFollow) {
   };
   const auto world = [&](const std::string& body) { return model("<worldbody>" + body + "</worldbody>"); };
   EXPECT_TRUE(mentions(notes_of(world("<composite/><flexcomp/>")), {"<composite>, <flexcomp>"}));
-  EXPECT_EQ(findings_of(model("<contact><exclude body1='world' body2='gone'/></contact>"), audit::Severity::warning),
+  EXPECT_EQ(findings_of(model("<worldbody/><contact><exclude body1='world' body2='gone'/></contact>"),
+                        audit::Severity::warning),
             Texts{"unknown-name: "});
   EXPECT_TRUE(refuses([&] { world("<geom contype='one'/>"); }, {"model.xml line 2", "contype"}));
   EXPECT_TRUE(refuses([&] { world("<geom class='gone'/>"); }, {"'gone'"}));

@@ -32,8 +32,10 @@ struct Document {
   bool is_fragment = false;
 
   Document(XmlElement parsed, std::string main_folder, Expansion& expansion)
-      : root(std::move(parsed)), folder(std::move(main_folder)), is_fragment(root.tag != "mujoco") {
+      : root(std::move(parsed)), folder(std::move(main_folder)) {
     splice_includes(root, folder, expansion);
+    is_fragment =
+        root.tag != "mujoco" || std::ranges::find(root.children, "worldbody", &XmlElement::tag) == root.children.end();
     for (const XmlElement& section : root.children) {
       if (section.tag == "default") read_class(section, "main", classes["main"]);
     }

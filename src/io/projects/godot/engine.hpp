@@ -37,6 +37,10 @@ class Engine final : public audit::Engine {
   std::vector<Object> objects_;  ///< by entry
 };
 
+/// Adds the findings about shapes, switches, signals and partners. `objects` is by entry.
+void lint_nodes(const Project& project, const std::vector<Object>& objects, const audit::Setup& setup,
+                std::vector<audit::Finding>& findings);
+
 /// "layer 3 (Enemy)" or "layers 1, 3 (Enemy)", counted from 1 as in the editor.
 std::string layers_text(const Scheme& scheme, std::uint32_t bits);
 

@@ -66,6 +66,7 @@ class Tree {
       const bool is_shape = node.is(Kind::unread) || node.may_be_on(Property::shape);
       body->has_shape = body->has_shape || is_shape;
       body->has_enabled_shape = body->has_enabled_shape || (is_shape && node.may_be_on(Property::enabled));
+      if (body->takes_shapes()) body->animated |= node.animated;
       body->is_original = body->is_original || node.is_original;
     }
   }
