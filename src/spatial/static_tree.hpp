@@ -26,7 +26,7 @@ struct alignas(64) StaticNode {
   std::array<std::uint32_t, 1U << D> far_to_near;
 };
 
-/// A box that moves by `t * direction`, for t from 0 to `max_t`. A ray's box is a point.
+/// A finite box that moves by `t * direction`, for t from 0 to `max_t`. A ray's box is a point.
 template <int D>
 struct BoxCast {
   Aabb<D> start;

@@ -21,42 +21,37 @@ struct FloatCast {
   std::uint8_t signs;
   double start_t, clock_rate;
 
-  /// Returns false where the cast misses the whole tree.
-  bool aim(const StaticTree<D>& tree, const BoxCast<D>& cast) {
+  void aim(const StaticTree<D>& tree, const BoxCast<D>& cast) {
     const double speed = std::max(max_component(abs(cast.direction)), 1e-200);
-    const double reach = max_component(max(abs(cast.start.lo), abs(cast.start.hi)));
-    const double slack = reach * static_tree_double_slack;
+    const Vec<D> center = cast.start.center(), half = cast.start.size() * 0.5;
+    const double slack = max_component(abs(center) + half) * static_tree_double_slack;
     clock_rate = speed * tree.scale();
-    signs = 0;
 
-    // Each axis is mirrored so that the box moves up it, with `front` as its leading side.
-    std::array<double, D> front, back, step, slow, sign;
-    double arrival = 0, departure = infinity;
+    // Each axis is mirrored so that the box moves up it.
+    Vec<D> sign, step, slow, arrivals;
+    unsigned sign_bits = 0;
     for (int axis = 0; axis < D; ++axis) {
-      const bool down = std::signbit(cast.direction[axis]);
+      const auto down = static_cast<unsigned>(std::signbit(cast.direction[axis]));
+      sign_bits |= down << axis;
+      enter_row[axis] = static_cast<std::uint8_t>(2 * axis + down);
       sign[axis] = std::copysign(1.0, cast.direction[axis]);
-      signs |= static_cast<std::uint8_t>(static_cast<int>(down) << axis);
-      enter_row[axis] = static_cast<std::uint8_t>(2 * axis + static_cast<int>(down));
-      const auto mirrored = [&](double coordinate) { return (coordinate - tree.origin()[axis]) * sign[axis]; };
-      const double lo = mirrored(cast.start.lo[axis]), hi = mirrored(cast.start.hi[axis]);
-      const double tree_lo = mirrored(tree.bounds().lo[axis]), tree_hi = mirrored(tree.bounds().hi[axis]);
-      front[axis] = std::max(lo, hi) + slack;
-      back[axis] = std::min(lo, hi) - slack;
       step[axis] = std::max(std::abs(cast.direction[axis]), speed * 0x1p-100);
       slow[axis] = 1 / step[axis];
-      arrival = std::max(arrival, (std::min(tree_lo, tree_hi) - front[axis]) * slow[axis]);
-      departure = std::min(departure, (std::max(tree_lo, tree_hi) - back[axis]) * slow[axis]);
+      const double gap = std::min((tree.bounds().lo[axis] - center[axis]) * sign[axis],
+                                  (tree.bounds().hi[axis] - center[axis]) * sign[axis]);
+      arrivals[axis] = (gap - half[axis] - slack) * slow[axis];
     }
-    start_t = arrival;
+    signs = static_cast<std::uint8_t>(sign_bits);
+    start_t = std::max(max_component(arrivals), 0.0);
     for (int axis = 0; axis < D; ++axis) {
-      const double ahead = front[axis] + arrival * step[axis], behind = back[axis] + arrival * step[axis];
+      const double at = (center[axis] - tree.origin()[axis]) * sign[axis] + start_t * step[axis];
+      const double reach = half[axis] + slack + (std::abs(at) + half[axis]) * static_tree_float_slack;
       const double rate = slow[axis] * clock_rate;
       slowness[axis] = static_cast<float>(slow[axis] * speed * sign[axis]);
-      enter[axis] = bounded_float(-(ahead + std::abs(ahead) * static_tree_float_slack) * rate);
-      leave[axis] = bounded_float(-(behind - std::abs(behind) * static_tree_float_slack) * rate);
+      enter[axis] = bounded_float((-at - reach) * rate);
+      leave[axis] = bounded_float((reach - at) * rate);
     }
     set_limit(cast.max_t);
-    return arrival <= std::min(departure, cast.max_t);
   }
 
   void set_limit(double max_t) {
@@ -64,7 +59,9 @@ struct FloatCast {
   }
 
  private:
-  static float bounded_float(double value) { return static_cast<float>(std::max(-0x1p120, std::min(0x1p120, value))); }
+  static float bounded_float(double value) {
+    return static_cast<float>(std::abs(value) < 0x1p120 ? value : std::copysign(0x1p120, value));
+  }
 };
 
 /// The walks as compiled for one instruction set.

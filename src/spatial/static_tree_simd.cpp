@@ -155,7 +155,7 @@ HWY_INLINE void drop_beyond(float limit, Waiting& waiting) {
 template <int D>
 void cast_one(const StaticTree<D>& tree, const BoxCast<D>& box_cast, typename StaticTree<D>::Visitor visit) {
   FloatCast<D> cast;
-  if (!cast.aim(tree, box_cast)) return;
+  cast.aim(tree, box_cast);
   const StaticNode<D>* nodes = tree.nodes().data();
   RoomForOne room;
   Waiting waiting = room.with_root(0, 0);
@@ -188,9 +188,9 @@ class CastTeam {
       const std::size_t offset = (cast - first) * stride_;
       room_.children[offset] = 0;
       waiting_[cast] = room_.with_root(offset + 1, 0);
-      at_node_[counts.at_node] = {cast, 0};
       waiting_[cast].size = 0;
-      counts.at_node += static_cast<std::uint32_t>(casts_[cast].aim(tree_, casts[cast]));
+      casts_[cast].aim(tree_, casts[cast]);
+      at_node_[counts.at_node++] = {cast, 0};
     }
     const StaticNode<D>* nodes = tree_.nodes().data();
     while (counts.at_node + counts.at_item > 0) {

@@ -1,9 +1,12 @@
 #include "world/ray_query.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "geometry/composite/parts.hpp"
 #include "geometry/ray/seams.hpp"
 
 namespace tamis {
@@ -17,21 +20,24 @@ constexpr std::size_t rays_to_repay_a_collider = 3;
 template <int D>
 RayQuery<D>::RayQuery(const WorldState<D>& world, const QueryFilter& filter, std::size_t ray_count)
     : world_(world), gate_(world, filter) {
-  if (ray_count < ray::batch_size || ray_count < rays_to_repay_a_collider * gate_.most_admitted()) return;
+  if (ray_count < ray::batch_size) return;
+  pieces_ = gate_.most_admitted();
+  if (ray_count < rays_to_repay_a_collider * pieces_) return;
   std::vector<Aabb<D>> boxes;
   gate_.search(search_from(spatial::Search::Kind::overlap, Aabb<D>::everything()),
                [&](std::uint32_t index, double /*limit*/) {
                  indices_.push_back(index);
                  boxes.push_back(world.boxes[index]);
+                 pieces_ += composite::pieces_of(world.placed[index].shape) - 1;
                });
+  // A level or a terrain is often the only collider, and its own tree is the only one worth walking.
+  if (boxes.size() == 1) boxes.front() = Aabb<D>::everything();
   tree_.emplace(boxes);
 }
 
 template <int D>
 void RayQuery<D>::Closest::offer(const ray::Crossing<D>& other, std::uint32_t other_index) {
-  const bool grazed = crossing.grazed || other.grazed;
-  if (other.beats(crossing, other_index, index)) crossing = other, index = other_index;
-  crossing.grazed = grazed;
+  if (crossing.keep_closer(other, other_index, index)) crossing.part = other.part;
 }
 
 template <int D>
@@ -66,12 +72,19 @@ std::optional<Found<RayHit<D>>> RayQuery<D>::first_seam(const Ray<D>& ray, doubl
 }
 
 template <int D>
-std::optional<Found<RayHit<D>>> RayQuery<D>::finish(const Ray<D>& ray, const Closest& closest) const {
-  if (closest.crossing.grazed) {
-    if (std::optional<Hit> seam = first_seam(ray, closest.crossing.t)) return seam;
-  }
-  if (!closest.crossing.hit()) return {};
-  return found_on(world_, closest.index, hit_of(ray, closest.crossing, world_.placed[closest.index].pose.rotation));
+void RayQuery<D>::finish(const Ray<D>& ray, const Closest& closest, std::optional<Hit>& hit) const {
+  if (closest.crossing.grazed && (hit = first_seam(ray, closest.crossing.t))) return;
+  if (!closest.crossing.hit()) return hit.reset();
+  const Placed<D>& target = world_.placed[closest.index];
+  // Field by field: a whole hit goes by way of the stack, and stalls there.
+  const RayHit<D> found = hit_of(ray, closest.crossing, target.pose.rotation);
+  hit.emplace();
+  hit->t = found.t;
+  hit->point = found.point;
+  hit->normal = found.normal;
+  hit->part = found.part;
+  hit->collider = world_.collider_slots.handle(closest.index);
+  hit->user_data = target.user_data;
 }
 
 template <int D>
@@ -85,28 +98,36 @@ std::optional<Found<RayHit<D>>> RayQuery<D>::cast(const Ray<D>& ray, ray::Wanted
     closest.offer(ray::cross_shape(target.shape.data(), local, wanted), index);
     return closest.limit(probe.max_t, wanted);
   });
-  return finish(ray, closest);
+  std::optional<Hit> hit;
+  finish(ray, closest, hit);
+  return hit;
 }
 
 /// Rays that have reached the same mesh or compound go through its tree as a batch.
 template <int D>
 void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::Probe<D>* probes,
                                  Closest* closest) const {
-  std::array<CastVisit, ray::batch_size> waiting;
-  std::size_t waiting_count = 0;
+  std::array<CastVisit, ray::batch_size> convex, waiting;  // with colliders' indices for items
+  std::size_t convex_count = 0, waiting_count = 0;
   const auto probe_for = [&](const Placed<D>& target, std::uint32_t cast) {
     ray::Probe<D> local = probe_in(target.pose, probes[cast]);
     local.max_t = std::min(local.max_t, closest[cast].crossing.t);
     return local;
   };
+  // A shape is two loads away. With no branch to wait on, the loads of the whole batch overlap.
   for (const auto [cast, item] : visits) {
     const std::uint32_t index = indices_[item];
+    const ShapeData<D>& shape = world_.placed[index].shape.data();
+    hwy::Prefetch(&world_.placed[index].pose);
+    hwy::Prefetch(reinterpret_cast<const char*>(&shape) + sizeof(BoxData<D>) - 1);
+    waiting[waiting_count] = convex[convex_count] = {cast, index};
+    const auto is_composite = static_cast<std::size_t>(shape.core == Core::composite);
+    waiting_count += is_composite;
+    convex_count += 1 - is_composite;
+  }
+  for (const auto [cast, index] : std::span(convex).first(convex_count)) {
     const Placed<D>& target = world_.placed[index];
-    if (target.shape.data().core == Core::composite) {
-      waiting[waiting_count++] = {cast, index};
-    } else {
-      closest[cast].offer(ray::cross_convex(target.shape.data(), probe_for(target, cast)), index);
-    }
+    closest[cast].offer(ray::cross_convex(target.shape.data(), probe_for(target, cast)), index);
   }
   for (std::span<CastVisit> left(waiting.data(), waiting_count); !left.empty();) {
     const std::uint32_t index = left.front().item;
@@ -122,9 +143,10 @@ void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::P
 }
 
 template <int D>
-void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits) const {
+void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits,
+                       const std::size_t* places) const {
   if (!tree_) {
-    for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = cast(rays[i], wanted);
+    for (std::size_t i = 0; i < rays.size(); ++i) hits[places[i]] = cast(rays[i], wanted);
     return;
   }
   std::array<ray::Probe<D>, ray::batch_size> probes;
@@ -132,6 +154,11 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
   std::array<Closest, ray::batch_size> closest;
   for (std::size_t i = 0; i < rays.size(); ++i) {
     probes[i] = ray::probe_of(rays[i]);
+    const auto* hit = reinterpret_cast<const char*>(&hits[places[i]]);
+    hwy::Prefetch(hit);
+    hwy::Prefetch(hit + sizeof(std::optional<Hit>) - 1);
+  }
+  for (std::size_t i = 0; i < rays.size(); ++i) {
     casts[i] = {{probes[i].origin, probes[i].origin}, probes[i].direction, std::max(probes[i].max_t, 0.0)};
   }
   tree_->cast_batch({casts.data(), rays.size()}, [&](std::span<const CastVisit> visits) {
@@ -139,7 +166,7 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
     for (const CastVisit& visit : visits)
       casts[visit.cast].max_t = closest[visit.cast].limit(probes[visit.cast].max_t, wanted);
   });
-  for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = finish(rays[i], closest[i]);
+  for (std::size_t i = 0; i < rays.size(); ++i) finish(rays[i], closest[i], hits[places[i]]);
 }
 
 template <int D>

@@ -3,31 +3,16 @@
 #include <array>
 #include <numeric>
 
+#include "geometry/ray/batches.hpp"
 #include "world/ray_query.hpp"
 
 namespace tamis {
 namespace {
 
-constexpr std::size_t rays_a_job = 8 * ray::batch_size;
-
 template <int D>
 const Ray<D>& accepted_ray(const Ray<D>& ray) {
   if (!ray::is_valid(ray)) refuse(check(ray));
   return ray;
-}
-
-/// Calls `work(index of the first ray, rays)` on batches of valid rays, in order within each job.
-template <int D, class Work>
-void for_each_ray_batch(const Executor& executor, std::span<const Ray<D>> rays, const Work& work) {
-  executor.parallel_for(rays.size(), rays_a_job, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (std::size_t first = begin; first < end; first += ray::batch_size) {
-      const std::span<const Ray<D>> batch = rays.subspan(first, std::min(ray::batch_size, end - first));
-      for (std::size_t i = 0; i < batch.size(); ++i) {
-        if (!ray::is_valid(batch[i])) ray::refuse_ray(batch[i], first + i);
-      }
-      work(first, batch);
-    }
-  });
 }
 
 }  // namespace
@@ -54,34 +39,38 @@ void World<D>::cast_rays(std::span<const Ray<D>> rays, std::span<std::optional<F
                          const QueryFilter& filter) const {
   ray::require_room(rays.size(), hits.size());
   const RayQuery<D> query(*state_, filter, rays.size());
-  for_each_ray_batch(options().executor, rays, [&](std::size_t first, std::span<const Ray<D>> batch) {
-    query.cast(batch, ray::Wanted::closest, &hits[first]);
-  });
+  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
+    query.cast(batch, ray::Wanted::closest, hits.data(), places);
+  };
+  ray::for_each_batch<D>(options().executor, rays, query.pieces(), cast);
 }
 
 template <int D>
 void World<D>::cast_rays_any(std::span<const Ray<D>> rays, std::span<bool> hits, const QueryFilter& filter) const {
   ray::require_room(rays.size(), hits.size());
   const RayQuery<D> query(*state_, filter, rays.size());
-  for_each_ray_batch(options().executor, rays, [&](std::size_t first, std::span<const Ray<D>> batch) {
+  std::array<std::size_t, ray::batch_size> in_order;
+  std::iota(in_order.begin(), in_order.end(), 0);
+  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
     std::array<std::optional<Found<RayHit<D>>>, ray::batch_size> found;
-    query.cast(batch, ray::Wanted::any, found.data());
-    for (std::size_t i = 0; i < batch.size(); ++i) hits[first + i] = found[i].has_value();
-  });
+    query.cast(batch, ray::Wanted::any, found.data(), in_order.data());
+    for (std::size_t i = 0; i < batch.size(); ++i) hits[places[i]] = found[i].has_value();
+  };
+  ray::for_each_batch<D>(options().executor, rays, query.pieces(), cast);
 }
 
 template <int D>
 void World<D>::cast_rays_all(std::span<const Ray<D>> rays, std::vector<Found<RayHit<D>>>& hits,
                              std::vector<std::size_t>& offsets, const QueryFilter& filter) const {
   const RayQuery<D> query(*state_, filter, rays.size());
-  std::vector<std::vector<Found<RayHit<D>>>> by_job(rays.size() / rays_a_job + 1);
+  std::vector<std::vector<Found<RayHit<D>>>> by_job(rays.size() / ray::rays_a_job + 1);
   std::vector<std::size_t> counts(rays.size() + 1);
-  for_each_ray_batch(options().executor, rays, [&](std::size_t first, std::span<const Ray<D>> batch) {
-    std::vector<Found<RayHit<D>>>& found = by_job[first / rays_a_job];
+  ray::for_each_batch<D>(options().executor, rays, 0, [&](std::span<const Ray<D>> batch, const std::size_t* places) {
+    std::vector<Found<RayHit<D>>>& found = by_job[places[0] / ray::rays_a_job];
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const std::size_t before = found.size();
       query.cast_all(batch[i], found);
-      counts[first + i + 1] = found.size() - before;
+      counts[places[i] + 1] = found.size() - before;
     }
   });
   offsets.resize(counts.size());

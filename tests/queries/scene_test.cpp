@@ -117,10 +117,10 @@ class QueryTrial {
 
   std::size_t check_rays() {
     // Enough for a tree of their own, and for two jobs.
-    std::vector<Ray<D>> rays(600);
+    std::vector<Ray<D>> rays(1100);
     for (Ray<D>& ray : rays) ray = draw_.ray(6);
     std::vector<std::optional<Hit>> closest(rays.size()), few(20);
-    std::array<bool, 600> any{};
+    std::array<bool, 1100> any{};
     std::vector<Hit> all;
     std::vector<std::size_t> offsets;
     world_.cast_rays(rays, closest, filter_);
@@ -197,6 +197,28 @@ TEST(SceneQueries, AgreeWithBruteForceInEveryDialectOnEverySimdTarget) {
 }
 
 TEST(SceneQueries, AgreeWithBruteForceOnThreads) { run_query_trials(100, 4, plain_threads(3)); }
+
+TEST(SceneQueries, SortingALargeBatchOnThreadsChangesNoAnswer) {
+  Draw<3> draw{Random(9)};
+  const Shape3 ball = bumpy_ball(draw.random, 125);
+  World3 world({}, {.executor = plain_threads(2)});
+  world.add({.shape = ball});
+  world.update();
+  std::vector<Ray3> rays(17'000);
+  for (Ray3& ray : rays) ray = draw.ray(2);
+  std::vector<std::optional<Found<RayHit<3>>>> in_world(rays.size());
+  std::vector<std::optional<RayHit<3>>> on_shape(rays.size());
+  std::array<bool, 17'000> any{};
+  world.cast_rays(rays, in_world);
+  world.cast_rays_any(rays, any);
+  cast_rays(ball, {}, rays, on_shape);
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    const std::optional<RayHit<3>> alone = cast_ray(ball, {}, rays[i]);
+    ASSERT_TRUE(same_hit(on_shape[i], alone) && same_hit<RayHit<3>>(in_world[i], alone) && any[i] == alone.has_value());
+  }
+  rays[0].origin.x = infinity;
+  EXPECT_TRUE(refuses([&] { world.cast_rays(rays, in_world); }, {"rays[0]", "origin"}));
+}
 
 TEST(SceneQueries, NoRaySlipsBetweenTheBricksOfAWall) {
   World3 world;

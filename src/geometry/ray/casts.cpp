@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "geometry/arguments.hpp"
+#include "geometry/composite/parts.hpp"
+#include "geometry/ray/batches.hpp"
 #include "geometry/ray/seams.hpp"
 
 namespace tamis {
@@ -48,35 +50,17 @@ void cast_in_batches(const Shape<D>& shape, const Pose<D>& given, std::span<cons
                      std::span<std::optional<RayHit<D>>> hits, const Executor& executor) {
   require_room(rays.size(), hits.size());
   const Pose<D> pose = accepted(given);
-  executor.parallel_for(rays.size(), 16 * batch_size, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
     std::array<Probe<D>, batch_size> probes;
     std::array<Crossing<D>, batch_size> crossings;
-    for (std::size_t first = begin; first < end; first += batch_size) {
-      const std::size_t count = std::min(batch_size, end - first);
-      for (std::size_t i = 0; i < count; ++i) {
-        if (!is_valid(rays[first + i])) refuse_ray(rays[first + i], first + i);
-        probes[i] = probe_in(pose, probe_of(rays[first + i]));
-      }
-      cross_batch<D>(shape.data(), {probes.data(), count}, crossings.data());
-      for (std::size_t i = 0; i < count; ++i) hits[first + i] = closest_hit(shape, pose, rays[first + i], crossings[i]);
-    }
-  });
+    for (std::size_t i = 0; i < batch.size(); ++i) probes[i] = probe_in(pose, probe_of(batch[i]));
+    cross_batch<D>(shape.data(), {probes.data(), batch.size()}, crossings.data());
+    for (std::size_t i = 0; i < batch.size(); ++i) hits[places[i]] = closest_hit(shape, pose, batch[i], crossings[i]);
+  };
+  for_each_batch<D>(executor, rays, composite::pieces_of(shape), cast);
 }
 
 }  // namespace
-
-template <int D>
-void refuse_ray(const Ray<D>& ray, std::size_t index) {
-  fail(fmt::format("rays[{}]: {}", index, check(ray).value()));
-}
-
-void require_room(std::size_t rays, std::size_t hits) {
-  if (rays != hits) fail(fmt::format("there are {} rays but room for {} hits", rays, hits));
-}
-
-template void refuse_ray(const Ray2&, std::size_t);
-template void refuse_ray(const Ray3&, std::size_t);
-
 }  // namespace ray
 
 template <int D>

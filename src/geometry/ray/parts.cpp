@@ -2,8 +2,6 @@
 
 #include "geometry/composite/parts.hpp"
 
-#include <hwy/cache_control.h>
-
 #include "geometry/ray/facets.hpp"
 
 namespace tamis::ray {
@@ -33,19 +31,10 @@ Crossing<D> cross_part(const PartsData<D>& shape, std::uint32_t part, const Prob
   return crossing;
 }
 
+/// A facet is two loads away, and both miss the cache. In a loop of their own the loads of a whole batch overlap.
 template <int D>
-void keep_closer(Crossing<D>& best, const Crossing<D>& other) {
-  const bool grazed = best.grazed || other.grazed;
-  if (other.beats(best, other.part, best.part)) best = other;
-  best.grazed = grazed;
-}
-
-/// A triangle is two loads away, so each is begun for the whole batch before any is waited for.
-void prefetch_triangles(const PartsData<3>& mesh, std::span<const CastVisit> visits) {
-  for (const CastVisit& visit : visits) hwy::Prefetch(&mesh.triangles[visit.item]);
-  for (const CastVisit& visit : visits) {
-    for (const std::uint32_t corner : mesh.triangles[visit.item]) hwy::Prefetch(&mesh.points[corner]);
-  }
+void gather_facets(const PartsData<D>& surface, std::span<const CastVisit> visits, std::array<Vec<D>, D>* facets) {
+  for (std::size_t i = 0; i < visits.size(); ++i) facets[i] = surface.corners_of(visits[i].item);
 }
 
 }  // namespace
@@ -57,7 +46,7 @@ Crossing<D> cross_parts(const ShapeData<D>& shape, const Probe<D>& probe, Wanted
   const BoxCast<D> cast = cast_of(probe);
   Crossing<D> best;
   parts.tree.cast(cast, [&](std::uint32_t part) {
-    keep_closer(best, cross_part(parts, part, probe, shear, wanted));
+    best.keep_closer(cross_part(parts, part, probe, shear, wanted), part, best.part);
     return wanted == Wanted::any && best.hit() ? StaticTree<D>::stop : std::min(best.t, cast.max_t);
   });
   return best;
@@ -77,12 +66,15 @@ void cross_batch(const ShapeData<D>& shape, std::span<const Probe<D>> probes, Cr
     shears[i] = ShearedProbe<D>(probes[i].direction);
     crossings[i] = {};
   }
+  std::array<std::array<Vec<D>, D>, batch_size> facets;
+  const bool is_surface = shape.type == ShapeType::mesh;
   parts.tree.cast_batch({casts.data(), probes.size()}, [&](std::span<const CastVisit> visits) {
-    if constexpr (D == 3) {
-      if (shape.type == ShapeType::mesh) prefetch_triangles(parts, visits);
-    }
-    for (const auto [i, part] : visits) {
-      keep_closer(crossings[i], cross_part(parts, part, probes[i], shears[i], Wanted::closest));
+    if (is_surface) gather_facets<D>(parts, visits, facets.data());
+    for (std::size_t turn = 0; turn < visits.size(); ++turn) {
+      const auto [i, part] = visits[turn];
+      const Crossing<D> crossing = is_surface ? cross_facet(facets[turn], probes[i], shears[i])
+                                              : cross_part(parts, part, probes[i], shears[i], Wanted::closest);
+      crossings[i].keep_closer(crossing, part, crossings[i].part);
       casts[i].max_t = std::min(casts[i].max_t, crossings[i].t);
     }
   });

@@ -28,13 +28,8 @@ bool is_valid(const Ray<D>& ray) {
 
 template <int D>
 Probe<D> probe_of(const Ray<D>& ray) {
-  Probe<D> probe{ray.origin, ray.direction, ray.max_t, 0, ray.solid};
-  if (length_squared(ray.direction) < 1e-200) {
-    probe.direction = {};
-    probe.direction.y = -1;
-    probe.max_t = -1;
-  }
-  return probe;
+  if (length_squared(ray.direction) < 1e-200) return {ray.origin, Vec<D>::all(-1), -1, 0, ray.solid};
+  return {ray.origin, ray.direction, ray.max_t, 0, ray.solid};
 }
 
 template <int D>
@@ -55,9 +50,14 @@ struct Crossing {
   bool grazed = false;  // it touched a solid without a hit, so there may be a seam to look for
 
   bool hit() const { return t < infinity; }
-  /// Whether this is a hit that comes before the other; `own` and `others` break a tie.
-  bool beats(const Crossing& other, std::uint32_t own, std::uint32_t others) const {
-    return t < other.t || (t == other.t && own < others && hit());
+  /// Takes the other's t and normal, and sets `kept_index` to `index`, if it is closer or as close with a lower index.
+  bool keep_closer(const Crossing& other, std::uint32_t index, std::uint32_t& kept_index) {
+    grazed = grazed || other.grazed;
+    if (!other.hit() || other.t > t || (other.t == t && index >= kept_index)) return false;
+    t = other.t;
+    for (int axis = 0; axis < D; ++axis) normal[axis] = other.normal[axis];
+    kept_index = index;
+    return true;
   }
 };
 
@@ -91,10 +91,5 @@ void cross_batch(const ShapeData<D>& shape, std::span<const Probe<D>> probes, Cr
 /// Calls `visit` with the closest crossing of each part that is hit or grazed, in no fixed order.
 template <int D>
 void cross_each_part(const ShapeData<D>& shape, const Probe<D>& probe, FunctionRef<void(const Crossing<D>&)> visit);
-
-/// Refuses the batch's ray at `index`, which is not valid.
-template <int D>
-[[noreturn]] void refuse_ray(const Ray<D>& ray, std::size_t index);
-void require_room(std::size_t rays, std::size_t hits);
 
 }  // namespace tamis::ray
