@@ -80,7 +80,8 @@ class TrackReader {
   }
 
   /// Takes a row as the headings if it names x and y.
-  void try_headings(const Cells& cells) {
+  void try_headings(Cells cells) {
+    if (cells[0] == "#" && rows_.delimiter() == ' ') cells.erase(cells.begin());  // as NumPy writes them
     // In a trajectory.csv, y is the height.
     const bool is_trajectory = !columns_named(cells, {"agent"}).empty() && !columns_named(cells, {"z"}).empty() &&
                                !columns_named(cells, {"hit"}).empty();
@@ -93,7 +94,7 @@ class TrackReader {
     for (std::size_t i = 0; i < 3; ++i) {
       if (found[i].size() == 1) {
         columns_[i] = found[i][0];
-      } else {
+      } else if (!problem_) {
         problem_ = fmt::format("{}:{}: {} column could be {}; name just one '{}'", source_.name(), rows_.line(),
                                found[i].empty() ? "no" : "more than one", column_names[i], column_names[i]);
       }

@@ -1,0 +1,3 @@
+if(TARGET tamis::cli)
+  tamis_add_tests(arena_files tamis::cli)
+endif()
