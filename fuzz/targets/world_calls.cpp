@@ -124,6 +124,14 @@ class WorldCalls {
     require(!swept || swept->t >= 0, "a sweep's t is negative or NaN");
   }
 
+  /// The largest finite coordinate, to which rounding is proportional.
+  double reach(Collider collider) const {
+    const Pose3 at = world_.pose(collider);
+    const Aabb3 box = world_.shape(collider).bounds(at);
+    const double farthest = max_component(max(abs(box.lo), abs(box.hi)));
+    return std::isfinite(farthest) ? farthest : length(at.position);
+  }
+
   void update_and_compare() {
     world_.update();
     const std::vector<Collider> all = world_.colliders();
@@ -134,8 +142,9 @@ class WorldCalls {
         const bool allowed = std::max(world_.decide(a, b).response, world_.decide(b, a).response) != Response::ignore;
         const bool listed = found != world_.contacts().end() && found->a == a && found->b == b;
         if (listed) ++found;
-        require(listed == (allowed && contact(world_.shape(a), world_.pose(a), world_.shape(b), world_.pose(b))),
-                "the contacts differ from brute force");
+        const double gap = world_.distance(a, b).distance;
+        const bool borderline = std::abs(gap) <= 1e-6 * std::max(reach(a), reach(b));
+        require(listed == (allowed && gap <= 0) || (allowed && borderline), "the contacts differ from brute force");
       }
     }
     require(found == world_.contacts().end(), "a contact is out of order, or names a removed collider");

@@ -222,7 +222,7 @@ Shape3 ShapeReader::read_file(const Json& shape, ShapeType type, const Vec3& sca
 Shape3 ShapeReader::build(const Json& shape, ShapeType type, std::vector<Vec3> points, std::vector<Triangle> triangles,
                           const Vec3& scale, double radius) {
   // The limit is on the whole scene, which could name one large file at a thousand scales.
-  triangle_count_ += triangles.size();
+  triangle_count_ += type == ShapeType::hull ? points.size() : triangles.size();
   shape.refuse(shape.limits().check(&Limits::triangles, triangle_count_));
   for (Vec3& point : points) point = per_axis(point, scale, [](double at, double factor) { return at * factor; });
   return shape.blame([&] {
