@@ -30,15 +30,25 @@ double nearest_to_box(const Vec3& center, const Stick<3>& stick, const Vec3& hal
       slopes[k] += u[i] * (at - within(at, h[i]));
     }
   }
-  // The last place where the distance falls and the first where it rises, chosen without branches.
-  std::size_t falling = 0, rising = 1;
+  // The slope only grows, so the last place where it is at most zero also has the greatest such slope.
+  std::array<double, 8> falls_at, falls_by, rises_at, rises_by;
+  const double end = stick.half_length;
+#pragma GCC unroll 1  // unrolled, these choices become branches; as a loop they are vectorised
   for (std::size_t k = 0; k < 8; ++k) {
-    const auto falls = static_cast<std::size_t>(slopes[k] <= 0), rises = static_cast<std::size_t>(slopes[k] >= 0);
-    falling += (falls & static_cast<std::size_t>(places[k] > places[falling])) * (k - falling);
-    rising += (rises & static_cast<std::size_t>(places[k] < places[rising])) * (k - rising);
+    const double place = places[k], slope = slopes[k];
+    falls_at[k] = slope <= 0 ? place : -end;
+    falls_by[k] = slope <= 0 ? slope : -infinity;
+    rises_at[k] = slope >= 0 ? place : end;
+    rises_by[k] = slope >= 0 ? slope : infinity;
   }
-  const double share = places[rising] > places[falling] ? slopes[falling] / (slopes[falling] - slopes[rising]) : 0.5;
-  return places[falling] + share * (places[rising] - places[falling]);
+  for (std::size_t k = 1; k < 8; ++k) {
+    falls_at[0] = std::max(falls_at[0], falls_at[k]);
+    falls_by[0] = std::max(falls_by[0], falls_by[k]);
+    rises_at[0] = std::min(rises_at[0], rises_at[k]);
+    rises_by[0] = std::min(rises_by[0], rises_by[k]);
+  }
+  const double share = rises_at[0] > falls_at[0] ? falls_by[0] / (falls_by[0] - rises_by[0]) : 0.5;
+  return falls_at[0] + share * (rises_at[0] - falls_at[0]);
 }
 
 /// The axis that best separates a centred box from a stick. The normal points at the stick.
