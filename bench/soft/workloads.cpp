@@ -85,8 +85,8 @@ void add_size(const std::string& workload, std::uint32_t segments, const Plan& p
 void add_workloads() {
   add_speed("soft", slow, {.steps = 60});
   add_speed("soft-fast", fast, {.steps = 20});
-  add_size("segments-100k", usual_count, {.steps = 20});
-  add_size("segments-1m", 10 * usual_count, {.steps = 5});
+  add_size("segments-100k", usual_count, {.warm_up = 6, .steps = 20});
+  add_size("segments-1m", 10 * usual_count, {.warm_up = 6, .steps = 5});
 }
 
 }  // namespace tamis::bench

@@ -7,7 +7,7 @@
 namespace tamis::soft {
 
 /// A ball, segment or triangle: what has a box in the pair finder. It stands for its share of vertices and edges too.
-struct Element {
+struct alignas(32) Element {
   std::array<std::uint32_t, 3> rows;  ///< the last is repeated to fill the three
   Kind kind;
   Sheet::Share share;

@@ -1,5 +1,7 @@
 #include "soft/neighbour_list.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "soft/waves.hpp"
 
 namespace tamis::soft {
@@ -45,6 +47,20 @@ std::span<const Pair> NeighbourList::find_elements(std::span<const Vec3> positio
   return finder.find();
 }
 
+void NeighbourList::expand(std::span<const Pair> found, std::span<const Vec3> positions, PairLists& pairs) const {
+  // A pair's second element lies anywhere in memory, and so do the positions that `keep_near` will need for it.
+  constexpr std::size_t lookahead = 32;
+  const std::vector<Element>& elements = index_->elements;
+  for (std::vector<PartPair>& list : pairs.lists) list.clear();
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (i + lookahead < found.size()) hwy::Prefetch(&elements[found[i + lookahead].b]);
+    const Element& second = elements[found[i].b];
+    hwy::Prefetch(&positions[second.rows[0]]);
+    hwy::Prefetch(&positions[second.rows[1]].z);
+    append_part_pairs(elements[found[i].a], second, pairs);
+  }
+}
+
 void NeighbourList::keep_near(const Model& model, std::span<const Vec3> positions, double gap, PairLists& pairs) const {
   ClosestBlock closest;
   for (const PairKind kind : pair_kinds) {
@@ -78,10 +94,7 @@ void NeighbourList::build(const Model& model, std::span<const Vec3> positions, c
   in_waves(
       options.executor, found.size(), 1024, buffers_,
       [&](std::size_t begin, std::size_t end, PairLists& buffer) {
-        for (std::vector<PartPair>& list : buffer.lists) list.clear();
-        for (const auto [a, b] : found.subspan(begin, end - begin)) {
-          append_part_pairs(index_->elements[a], index_->elements[b], buffer);
-        }
+        expand(found.subspan(begin, end - begin), positions, buffer);
         keep_near(model, positions, gap, buffer);
       },
       [&](std::size_t /*begin*/, std::size_t /*end*/, const PairLists& buffer) {

@@ -39,6 +39,7 @@ class NeighbourList {
 
   static Index make_index(const Model& model);
   std::span<const Pair> find_elements(std::span<const Vec3> positions, const SystemOptions& options, double gap);
+  void expand(std::span<const Pair> found, std::span<const Vec3> positions, PairLists& pairs) const;
   void keep_near(const Model& model, std::span<const Vec3> positions, double gap, PairLists& pairs) const;
 
   std::optional<Index> index_;

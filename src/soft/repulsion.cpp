@@ -1,9 +1,22 @@
 #include "soft/repulsion.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "soft/waves.hpp"
 
 namespace tamis::soft {
 namespace {
+
+/// The rows of a pair's later part lie anywhere in memory. A ball is the first part, even where it is the later.
+/// It must be inlined: GCC drops calls to a function that does nothing but prefetch.
+HWY_INLINE void prefetch_rows(PairKind kind, std::span<const PartPair> pairs, const Vec3* rows) {
+  const std::size_t last = pair_size(kind) - 1;
+  const std::size_t first = kind == PairKind::segment_segment ? 2 : 0;
+  for (const PartPair& pair : pairs) {
+    hwy::Prefetch(&rows[pair.rows[first]]);
+    hwy::Prefetch(&rows[pair.rows[last]].z);
+  }
+}
 
 template <std::size_t Size>
 double scatter(std::span<const PartPair> pairs, const ForceBlock& block, Vec3* forces, double energy) {
@@ -42,6 +55,8 @@ double Repulsion::add_forces(const PairLists& pairs, std::span<const Vec3> posit
         executor, list.size(), blocks_in_range * block_size, buffers_,
         [&](std::size_t begin, std::size_t end, auto& blocks) {
           for (std::size_t first = begin; first < end; first += block_size) {
+            if (first + block_size < list.size()) prefetch_rows(kind, block_at(first + block_size), positions.data());
+            prefetch_rows(kind, block_at(first), forces.data());
             find_forces(kind, block_at(first), positions.data(), blocks[(first - begin) / block_size]);
           }
         },
