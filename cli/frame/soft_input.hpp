@@ -1,0 +1,28 @@
+#pragma once
+
+#include "frame/input.hpp"
+#include "tamis/io/soft_file.hpp"
+
+namespace tamis::cli {
+
+/// Reads FILE, which must be a soft scene.
+inline io::SoftScene load_soft_scene(Call& call) {
+  io::Input input = load_input(call);
+  if (auto* scene = std::get_if<io::SoftScene>(&input.content)) return std::move(*scene);
+  fail(input.path + ": this is not a soft scene, which has 'balls', 'filaments', 'membranes' or 'boundaries'");
+}
+
+/// Runs `action` on the scene's system under --limit and --threads, and puts an error in the program's terms.
+template <class Action>
+auto with_soft_system(const Call& call, const io::SoftScene& scene, const Action& action) {
+  try {
+    soft::System system(scene.def, {.max_pairs = call.limits().pairs, .executor = call.executor()});
+    return action(system);
+  } catch (const Error& error) {
+    const bool too_many = std::string_view(error.what()).ends_with("(max_pairs)");
+    const Problem past_limit = too_many ? call.limits().check(&io::Limits::pairs, UINT64_MAX) : Problem{};
+    fail(scene.file + ": " + past_limit.value_or(error.what()));
+  }
+}
+
+}  // namespace tamis::cli
