@@ -194,20 +194,25 @@ class CastTeam {
     }
     const StaticNode<D>* nodes = tree_.nodes().data();
     while (counts.at_node + counts.at_item > 0) {
-      for (std::uint32_t i = 0, count = std::exchange(counts.at_node, 0); i < count; ++i) {
-        const auto [cast, node] = at_node_[i];
+      // Two short loops overlap more casts than one long one.
+      for (const auto [cast, node] : std::span(at_node_).first(counts.at_node)) {
         Waiting waiting = waiting_[cast];
         push_met(nodes[node], casts_[cast], waiting);
-        move_on(cast, waiting, nodes, counts);
+        waiting_[cast].size = waiting.size;
+      }
+      for (std::uint32_t i = 0, count = std::exchange(counts.at_node, 0); i < count; ++i) {
+        move_on(at_node_[i].cast, nodes, counts);
       }
       if (counts.at_item < counts.at_node || counts.at_item == 0) continue;
       visit({at_item_.data(), counts.at_item});
+      for (const CastVisit& visited : std::span(at_item_).first(counts.at_item)) {
+        Waiting waiting = waiting_[visited.cast];
+        casts_[visited.cast].set_limit(casts[visited.cast].max_t);
+        drop_beyond(casts_[visited.cast].limit, waiting);
+        waiting_[visited.cast].size = waiting.size;
+      }
       for (std::uint32_t i = 0, count = std::exchange(counts.at_item, 0); i < count; ++i) {
-        const std::uint32_t cast = at_item_[i].cast;
-        Waiting waiting = waiting_[cast];
-        casts_[cast].set_limit(casts[cast].max_t);
-        drop_beyond(casts_[cast].limit, waiting);
-        move_on(cast, waiting, nodes, counts);
+        move_on(at_item_[i].cast, nodes, counts);
       }
     }
   }
@@ -219,11 +224,12 @@ class CastTeam {
   };
 
   /// Takes the cast's next slot and joins the list for its kind, without a branch.
-  HWY_INLINE void move_on(std::uint32_t cast, const Waiting& waiting, const StaticNode<D>* nodes, Counts& counts) {
+  HWY_INLINE void move_on(std::uint32_t cast, const StaticNode<D>* nodes, Counts& counts) {
+    Waiting& waiting = waiting_[cast];
     const std::uint32_t child = (waiting.children - 1)[waiting.size];
     const auto alive = static_cast<std::uint32_t>(waiting.size > 0);
     const std::uint32_t is_item = child >> 31;
-    waiting_[cast].size = waiting.size - alive;
+    waiting.size -= alive;
     at_node_[counts.at_node] = at_item_[counts.at_item] = {cast, child & ~item_bit};
     counts.at_node += alive - is_item;
     counts.at_item += is_item;

@@ -135,7 +135,9 @@ void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::P
     const std::size_t count = left.size() - others.size();
     std::array<ray::Probe<D>, ray::batch_size> locals;
     std::array<ray::Crossing<D>, ray::batch_size> crossings;
-    for (std::size_t i = 0; i < count; ++i) locals[i] = probe_for(world_.placed[index], left[i].cast);
+    for (std::size_t i = 0; i < count; ++i) {
+      ray::make_in(locals[i], [&] { return probe_for(world_.placed[index], left[i].cast); });
+    }
     ray::cross_batch<D>(world_.placed[index].shape.data(), {locals.data(), count}, crossings.data());
     for (std::size_t i = 0; i < count; ++i) closest[left[i].cast].offer(crossings[i], index);
     left = left.subspan(count);
@@ -153,7 +155,7 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
   std::array<BoxCast<D>, ray::batch_size> casts;
   std::array<Closest, ray::batch_size> closest;
   for (std::size_t i = 0; i < rays.size(); ++i) {
-    probes[i] = ray::probe_of(rays[i]);
+    ray::make_in(probes[i], [&] { return ray::probe_of(rays[i]); });
     const auto* hit = reinterpret_cast<const char*>(&hits[places[i]]);
     hwy::Prefetch(hit);
     hwy::Prefetch(hit + sizeof(std::optional<Hit>) - 1);

@@ -53,7 +53,8 @@ void cast_in_batches(const Shape<D>& shape, const Pose<D>& given, std::span<cons
   const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
     std::array<Probe<D>, batch_size> probes;
     std::array<Crossing<D>, batch_size> crossings;
-    for (std::size_t i = 0; i < batch.size(); ++i) probes[i] = probe_in(pose, probe_of(batch[i]));
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      make_in(probes[i], [&] { return probe_in(pose, probe_of(batch[i])); });
     cross_batch<D>(shape.data(), {probes.data(), batch.size()}, crossings.data());
     for (std::size_t i = 0; i < batch.size(); ++i) hits[places[i]] = closest_hit(shape, pose, batch[i], crossings[i]);
   };

@@ -63,7 +63,7 @@ void cross_batch(const ShapeData<D>& shape, std::span<const Probe<D>> probes, Cr
   std::array<ShearedProbe<D>, batch_size> shears;
   for (std::size_t i = 0; i < probes.size(); ++i) {
     casts[i] = cast_of(probes[i]);
-    shears[i] = ShearedProbe<D>(probes[i].direction);
+    make_in(shears[i], [&] { return ShearedProbe<D>(probes[i].direction); });
     crossings[i] = {};
   }
   std::array<std::array<Vec<D>, D>, batch_size> facets;

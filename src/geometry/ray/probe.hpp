@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
+#include <type_traits>
 
 #include "geometry/shape_data.hpp"
 #include "tamis/geometry/ray.hpp"
@@ -39,6 +41,13 @@ Probe<D> probe_in(const Pose<D>& frame, const Probe<D>& probe) {
     return {probe.origin - frame.position, probe.direction, probe.max_t, slack, probe.solid};
   }
   return {to_local(frame, probe.origin), inverse(frame.rotation) * probe.direction, probe.max_t, slack, probe.solid};
+}
+
+/// `slot = make()`, without the copy from the stack that would stall on the stores just made.
+template <class T, class Make>
+void make_in(T& slot, const Make& make) {
+  static_assert(std::is_trivially_destructible_v<T>);
+  new (&slot) T(make());
 }
 
 /// What a probe found, in its frame.
