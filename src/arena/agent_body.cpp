@@ -44,8 +44,10 @@ std::span<const Obstacle<3>> AgentBody::list_extra(ArenaState& state, std::size_
   std::vector<Obstacle<3>>& extra = state.scratch.extra;
   extra.clear();
   // An endless plain stands in for the floor, so that an agent that leaves an open arena walks on at its level.
-  extra.push_back({&script.plain, {}, Aabb3::everything(), {}, floor_piece});
+  // Its bounds end within the agent's skin, which spares level moves any test against it.
   const AgentDef& self = script.def.agents[agent];
+  const Aabb3 below{Vec3::all(-infinity), {infinity, -skin_in_radii * self.radius / 4, infinity}};
+  extra.push_back({&script.plain, {}, below, {}, floor_piece});
   for (const std::uint32_t other : others) {
     if (!is_blocked_by(self, script.def.agents[other])) continue;
     const Mover3& mover = script.movers[other];

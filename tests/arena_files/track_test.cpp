@@ -44,6 +44,7 @@ TEST(Track, RefusesWhatItCannotBeSureOf) {
   EXPECT_TRUE(refuses("time,x,y\n0,1,inf\n", {"inf"}));
   EXPECT_TRUE(refuses("time,x,y\n1,1,1\n0,2,2\n", {"track.csv:3", "goes back"}));
   EXPECT_TRUE(refuses("time,x,y\n0,5,10,5,20,5\n", {"decimal commas"}));
+  EXPECT_TRUE(refuses("time,x,y\n#VALUE!,1,1\n1,2,2\n", {"track.csv:2", "#VALUE!"}));
   EXPECT_TRUE(refuses("0,1,2,3\n", {"4 values"}));
   EXPECT_TRUE(refuses("time,x,y\n0,\"1,234\",5\n", {"1,234", "thousands"}));
   EXPECT_TRUE(refuses("time;x;y\n0;1,5;2.5\n", {"2.5", "decimal mark"}));

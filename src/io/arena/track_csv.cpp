@@ -41,6 +41,12 @@ bool is_gap(std::string_view cell) {
   return std::ranges::any_of(words, [&](std::string_view word) { return same_word(cell, word); });
 }
 
+/// A spreadsheet's error, such as #VALUE!, starts as a comment does.
+bool is_comment(const Cells& cells) {
+  return cells[0].starts_with('#') && (cells[0].starts_with("# ") || std::ranges::count_if(cells, is_csv_number) < 2 ||
+                                       cells[0] == "#" || is_csv_number(std::string_view(cells[0]).substr(1)));
+}
+
 class TrackReader {
  public:
   explicit TrackReader(const Source& source) : source_(source), rows_(source.text()), at_data_(rows_) {}
@@ -105,11 +111,10 @@ class TrackReader {
   void find_data() {
     while (rows_.next()) {
       const Cells& cells = rows_.cells();
-      const bool comment = cells[0].starts_with('#');
       const bool starts_data = headings_.empty() ? cells.size() >= 2 && is_csv_number(cells[0]) &&
                                                        (cells.size() >= 3 || is_csv_number(cells[1]))
                                                  : std::ranges::any_of(cells, is_csv_number);
-      if (starts_data && !comment) {
+      if (starts_data && !is_comment(cells)) {
         refuse(problem_);
         return;
       }
@@ -123,7 +128,7 @@ class TrackReader {
   void for_each_row(const Visit& visit) {
     for (rows_ = at_data_; rows_.next();) {
       const Cells& cells = rows_.cells();
-      if (cells[0].starts_with('#') || cells == headings_) continue;
+      if (is_comment(cells) || cells == headings_) continue;
       if (headings_.empty() && cells.size() != 3) {
         fail_here(fmt::format("the row has {} values; a track needs just time, x and y, or headings with those names",
                               cells.size()));
