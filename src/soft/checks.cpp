@@ -113,7 +113,9 @@ Problem check_def(const Model& /*model*/, const BoundaryDef& boundary) {
 
 Problem check_site(const Model& model, const Site& site) {
   if (!model.objects.contains(site.object)) return "that object was removed, or never added";
-  if (!(site.along >= 0 && site.along <= 1)) return fmt::format("along must be from 0 to 1, but is {}", site.along);
+  if (std::isnan(site.along) || site.along < 0 || site.along > 1) {
+    return fmt::format("along must be from 0 to 1, but is {}", site.along);
+  }
   if (!site.segment) return {};
   const ObjectEntry& entry = model.objects[site.object.index];
   if (entry.kind() != Kind::filament) return "only a filament has segments";
