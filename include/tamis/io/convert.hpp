@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "tamis/audit/setup.hpp"
+#include "tamis/io/load.hpp"
+
+namespace tamis::io {
+
+/// Writes `input` with the filters that `audit::convert` found for its setup. A scene keeps its shapes and poses, and
+/// so do an arena's pieces; a soft scene stays one, and a project becomes a scene with no shapes.
+void write_converted(const Input& input, const audit::Setup& converted, const std::string& path);
+
+}  // namespace tamis::io
