@@ -62,6 +62,7 @@ void add_workloads() {
   add_workload("small", scenes::small, {bullet(0, 1, long_plan), fcl(none, 16), embree(none, 8), jolt(none, 4)},
                long_plan);
   add_workload("churn", scenes::churn, {embree(by_layer)});
+  add("find-pairs-cpp", "tamis", {.warm_up = 1, .steps = 20}, [] { return tamis_pairs_once(scenes::uniform()); });
   add("uniform-mt", "tamis", tamis_plan, [] { return tamis_pairs(scenes::uniform(), 2); });
 
   add_floor("uniform", scenes::uniform, 74'000);

@@ -14,12 +14,12 @@ class TamisContacts : public ContactSubject {
   TamisContacts(ShapeScene shapes, unsigned threads)
       : ContactSubject(std::move(shapes), 1e-9),
         world_({}, {.executor = threads > 1 ? Executor(threads) : Executor()}) {
-    colliders_.reserve(scene().size());
+    std::vector<ColliderDef<3>> defs;
+    defs.reserve(scene().size());
     for (std::uint32_t id = 0; id < scene().size(); ++id) {
-      const Pose3& pose = scene().poses()[id];
-      colliders_.push_back(
-          world_.add({.shape = scene().shape(id), .position = pose.position, .rotation = pose.rotation}));
+      defs.push_back({scene().shape(id), scene().poses()[id].position, scene().poses()[id].rotation});
     }
+    colliders_ = world_.add(defs);
   }
 
   void step() override {

@@ -40,7 +40,21 @@ class TamisPairs : public PairSubject {
   std::span<const Pair> pairs_;
 };
 
+class TamisPairsOnce : public PairSubject {
+ public:
+  using PairSubject::PairSubject;
+
+  void step() override { pairs_ = find_pairs(scene().boxes()); }
+
+ private:
+  std::span<const Pair> pairs() const override { return pairs_; }
+
+  std::vector<Pair> pairs_;
+};
+
 }  // namespace
+
+std::unique_ptr<Subject> tamis_pairs_once(BoxScene scene) { return std::make_unique<TamisPairsOnce>(std::move(scene)); }
 
 Problem PairSubject::verify() {
   Answer found;

@@ -32,5 +32,7 @@ class PairSubject : public Subject {
 inline constexpr Plan tamis_plan{.warm_up = 16, .steps = 32};
 
 std::unique_ptr<Subject> tamis_pairs(BoxScene scene, unsigned threads = 1);
+/// `find_pairs`, which keeps nothing between steps. For a scene with no filters.
+std::unique_ptr<Subject> tamis_pairs_once(BoxScene scene);
 
 }  // namespace tamis::bench

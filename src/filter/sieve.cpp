@@ -14,6 +14,10 @@ std::size_t class_hash(const Filter& filter, bool is_static, bool sensor) {
   return FilterHash{}(filter) + (is_static ? 2 : 0) + (sensor ? 1 : 0);
 }
 
+bool is_class_of(const Sieve::Class& known, const Traits& traits) {
+  return known.filter == traits.filter && known.is_static == traits.is_static && known.sensor == traits.sensor;
+}
+
 template <class Side>
 void set_listed(std::set<std::pair<Side, Side>>& entries, Side a, Side b, bool listed) {
   for (const auto& entry : {std::pair(a, b), std::pair(b, a)}) {
@@ -64,10 +68,16 @@ std::uint32_t Sieve::add(const Traits& traits) {
 }
 
 void Sieve::set(std::uint32_t index, const Traits& traits) {
-  refuse(check(traits));
   if (index == none) fail(fmt::format("a member's index must be below {}", none));
+  // Members mostly come in runs of one class, which need no second check or look-up.
+  std::uint32_t class_id = contains(index - 1) ? members_[index - 1].class_id : none;
+  if (class_id != none && is_class_of(classes_[class_id], traits) && traits.body != none && traits.env != none) {
+    ++classes_[class_id].size;
+  } else {
+    refuse(check(traits));
+    class_id = join_class(traits);
+  }
   if (index >= size()) members_.resize(std::size_t{index} + 1);
-  const std::uint32_t class_id = join_class(traits);
   if (contains(index)) leave_class(members_[index].class_id);
   members_[index] = {class_id, traits.body.value_or(none), traits.env.value_or(none), traits.enabled};
 }
@@ -173,7 +183,7 @@ std::uint32_t Sieve::join_class(const Traits& traits) {
   const std::size_t hash = class_hash(traits.filter, traits.is_static, traits.sensor);
   for (auto [entry, end] = classes_by_hash_.equal_range(hash); entry != end; ++entry) {
     Class& known = classes_[entry->second];
-    if (known.filter == traits.filter && known.is_static == traits.is_static && known.sensor == traits.sensor) {
+    if (is_class_of(known, traits)) {
       ++known.size;
       return entry->second;
     }

@@ -8,13 +8,28 @@ namespace {
 /// A plan serves for at least this many edits, and for half as many as it has members, so each pays a constant share.
 constexpr std::size_t least_edits_between_plans = 64;
 
+/// A slot keeps its top bit for a flag.
+constexpr std::uint32_t most_members = INT32_MAX;
+
+[[noreturn]] void fail_too_many_members() { fail("there can be at most 2147483647 colliders or boxes"); }
+
 }  // namespace
 
-Forest::Forest(Scheme scheme) : sieve_(std::move(scheme)), bit_test_(bit_test_of(sieve_.scheme())) { replan(); }
+Forest::Forest(Sieve sieve)
+    : sieve_(std::move(sieve)),
+      bit_test_(bit_test_of(sieve_.scheme())),
+      group_of_class_(sieve_.classes().size()),
+      slots_(sieve_.size()) {
+  if (sieve_.size() > most_members) fail_too_many_members();
+  for (std::uint32_t class_id = 0; class_id < sieve_.classes().size(); ++class_id) {
+    profiles_.push_back(profile_of(sieve_, sieve_.classes()[class_id], class_id));
+  }
+  replan();
+}
 
 void Forest::set(std::uint32_t id, const Traits& traits) {
   refuse(sieve_.check(traits));
-  if (id >= INT32_MAX) fail("there can be at most 2147483647 colliders or boxes");
+  if (id >= most_members) fail_too_many_members();
   if (sieve_.contains(id)) uproot(id);
   sieve_.set(id, traits);
   slots_.resize(sieve_.size());

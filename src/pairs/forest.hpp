@@ -36,7 +36,7 @@ spatial::Boxes as_boxes(std::span<const Aabb<D>> boxes) {
 /// The caller keeps the boxes. Adding a member leaves the trees valid for the others; any other edit needs an `update`.
 class Forest {
  public:
-  explicit Forest(Scheme scheme);
+  explicit Forest(Sieve sieve);
 
   /// Adds a member, or changes one.
   void set(std::uint32_t id, const Traits& traits);

@@ -25,7 +25,8 @@ void merge_few_into_many(std::span<const std::uint64_t> few, std::span<const std
 void HeldPairs::check(spatial::Boxes boxes, const IdSet& strays, std::span<const std::uint64_t> fresh,
                       const Executor& executor, std::vector<Pair>& pairs) {
   kept_.resize(packed.size());
-  shares_.assign(packed.size() / pairs_per_share + 1, {});
+  shares_.resize(packed.size() / pairs_per_share + 1);
+  shares_.back() = {};  // it may have no held pairs
   const auto has_stray = [flags = strays.flags()](std::uint64_t pair) {
     return (flags[high_half(pair)] | flags[low_half(pair)]) != 0;
   };

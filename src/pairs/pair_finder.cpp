@@ -25,17 +25,21 @@ void refuse_box(const Aabb<D>& box, std::size_t id) {
 template <int D>
 std::vector<Pair> find_pairs_once(std::span<const Aabb<D>> boxes, std::span<const Filter> filters, const Scheme& scheme,
                                   const Executor& executor) {
-  if (!filters.empty() && filters.size() != boxes.size()) {
+  if (filters.size() > 1 && filters.size() != boxes.size()) {
     fail(fmt::format("there are {} boxes but {} filters", boxes.size(), filters.size()));
   }
-  pairs::Forest forest(scheme);
+  const bool all_valid = spatial::all_valid(pairs::as_boxes(boxes), 0, boxes.size(), max_coordinate);
+  Sieve sieve(scheme);
   Traits traits{scheme.resolve({})};
   for (std::uint32_t id = 0; id < boxes.size(); ++id) {
-    refuse_box(boxes[id], id);
-    if (!filters.empty()) traits.filter = filters[id];
-    if (const Problem problem = scheme.check(traits.filter)) refuse(problem, fmt::format("box {}", id));
-    forest.set(id, traits);
+    if (!all_valid) refuse_box(boxes[id], id);
+    if (id < filters.size() && filters[id] != traits.filter) {
+      if (const Problem problem = scheme.check(filters[id])) refuse(problem, fmt::format("box {}", id));
+      traits.filter = filters[id];
+    }
+    sieve.set(id, traits);
   }
+  pairs::Forest forest(std::move(sieve));
   forest.update(pairs::as_boxes(boxes), executor);
   std::vector<Pair> found;
   pairs::PairSearch().run(forest, pairs::as_boxes(boxes), executor, default_max_pairs, found);

@@ -98,7 +98,8 @@ void PairSearch::merge_into(std::vector<std::uint64_t>& found, const Executor& e
       workers_[i].found.swap(found);
     }
   }
-  found.assign(workers_[0].found.begin(), workers_[0].found.end());
+  found.resize(workers_[0].found.size());  // unlike assign, this grows with room to spare
+  std::ranges::copy(workers_[0].found, found.begin());
 }
 
 }  // namespace tamis::pairs

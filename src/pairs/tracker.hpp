@@ -20,7 +20,7 @@ namespace tamis::pairs {
 template <int D>
 class Tracker {
  public:
-  explicit Tracker(Scheme scheme) : forest_(std::move(scheme)) {}
+  explicit Tracker(Scheme scheme) : forest_(Sieve(std::move(scheme))) {}
 
   /// Adds a box, or changes one.
   void set(std::uint32_t id, const Aabb<D>& box, const Traits& traits);

@@ -108,6 +108,7 @@ void BoxTree::sort(const TreeSource& source) {
   }
 
   std::vector<std::uint64_t>& records = source.scratch;
+  records.reserve(ids.capacity());
   records.assign(ids.begin(), ids.end());
   if (source.zoned) {
     sort_by_zone_and_place(records, source.boxes, source.tag_of, source.executor);

@@ -18,7 +18,15 @@ double padding_for(double margin) { return margin * (0.5 + 1e-12); }
 
 template <int D>
 WorldState<D>::WorldState(Scheme scheme, WorldOptions given)
-    : options(std::move(given)), forest(std::move(scheme)), padding(padding_for(options.margin)) {}
+    : options(std::move(given)), forest(Sieve(std::move(scheme))), padding(padding_for(options.margin)) {}
+
+template <int D>
+void WorldState<D>::make_room(std::size_t colliders) {
+  if (colliders <= 2 * placed.capacity()) return;  // doubling serves, and keeps many small batches cheap
+  placed.reserve(colliders);
+  boxes.reserve(colliders);
+  poses.reserve(colliders);
+}
 
 template <int D>
 void WorldState<D>::enter(std::uint32_t index, const ColliderDef<D>& def) {

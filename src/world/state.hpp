@@ -46,6 +46,7 @@ template <int D>
 struct WorldState {
   WorldState(Scheme scheme, WorldOptions given);
 
+  void make_room(std::size_t colliders);
   /// These take an index and a definition that have been checked.
   void enter(std::uint32_t index, const ColliderDef<D>& def);
   void revise(std::uint32_t index, const ColliderDef<D>& def);

@@ -83,6 +83,7 @@ std::vector<Collider> World<D>::add(std::span<const ColliderDef<D>> defs) {
   for (std::size_t i = 0; i < defs.size(); ++i) {
     if (const Problem problem = check(defs[i])) refuse(problem, fmt::format("new collider {} of the batch", i));
   }
+  state_->make_room(size() + defs.size());
   std::vector<Collider> added;
   added.reserve(defs.size());
   for (const ColliderDef<D>& def : defs) added.push_back(add(def));

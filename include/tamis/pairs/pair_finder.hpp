@@ -62,7 +62,7 @@ class PairFinder {
   Owned<State> state_;
 };
 
-/// The same answer in one call. `filters` is empty (all have the dialect's default) or has one entry a box.
+/// The same answer in one call. `filters` has one entry a box, one for all, or none for the dialect's default.
 std::vector<Pair> find_pairs(std::span<const Aabb2> boxes, std::span<const Filter> filters = {},
                              const Scheme& scheme = {}, const Executor& executor = {});
 std::vector<Pair> find_pairs(std::span<const Aabb3> boxes, std::span<const Filter> filters = {},
