@@ -50,6 +50,7 @@ def describe(build: Path, flags: list[str]) -> dict[str, str]:
         "FCL": cache["TAMIS_FCL_VERSION"],
         "Coal": conda["libcoal"],
         "RatInABox": metadata.version("ratinabox"),
+        "SciPy": metadata.version("scipy"),
     }
     cpu = re.search(r"^Model name:\s*(.*)$", output_of("lscpu"), re.MULTILINE)
     huge = ["TAMIS_BENCH_10M=1"] if "TAMIS_BENCH_10M" in os.environ else []

@@ -1,0 +1,100 @@
+"""What a Python user pays: pairs from arrays, and an arena stepped from a loop."""
+
+from collections.abc import Callable
+
+import google_benchmark as benchmark
+import numpy as np
+from numpy.typing import NDArray
+
+import tamis
+
+Pairs = NDArray[np.int64]
+
+SIDE, WALLS, SPEED, DT = 1000.0, 200, 20.0, 0.1
+
+
+def centers() -> NDArray[np.float64]:
+    """On a binary grid, so that a box's sides are exact and both libraries see the same touching pairs."""
+    return np.floor(np.random.default_rng(1).uniform(0, 81, (100_000, 3)) * 2**14) / 2**14
+
+
+def scipy_pairs(points: NDArray[np.float64]) -> Pairs:
+    from scipy.spatial import cKDTree
+
+    tree = cKDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
+    return np.asarray(tree.query_pairs(1.0, p=np.inf, output_type="ndarray"))
+
+
+def time_pairs(state: benchmark.State, find: Callable[[], Pairs], other: Callable[[], Pairs]) -> None:
+    pairs = find()
+    while state:
+        pairs = find()
+    state.counters["items"] = benchmark.Counter(1)
+    if not np.array_equal(np.unique(pairs, axis=0), np.unique(other(), axis=0)):
+        state.skip_with_error("Tamis and SciPy found different pairs")
+
+
+def pair_finders() -> tuple[Callable[[], Pairs], Callable[[], Pairs]]:
+    points = centers()
+    lo, hi = points - 0.5, points + 0.5
+    return lambda: tamis.find_pairs(lo, hi), lambda: scipy_pairs(points)
+
+
+def walls() -> NDArray[np.float64]:
+    """Segments of length 30, in the cells of a grid so that the middle of the room is free."""
+    random = np.random.default_rng(2)
+    cells = np.array([(x, y) for x in range(16) for y in range(16)], np.float64)
+    middles = (random.permutation(cells)[:WALLS] + 0.5) * SIDE / 16
+    angles = random.uniform(0, np.pi, WALLS)
+    halves = 15 * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.stack([middles - halves, middles + halves], axis=1)
+
+
+def time_walk(
+    state: benchmark.State, steps: int, step: Callable[[], None], progress: Callable[[], tuple[float, float, float]]
+) -> None:
+    """`progress` gives x, y and the distance walked."""
+    while state:
+        for _ in range(steps):
+            step()
+    state.counters["items"] = benchmark.Counter(steps)
+    x, y, distance = progress()
+    if not (0 < x < SIDE and 0 < y < SIDE and 0.3 < distance / (state.iterations * steps * SPEED * DT) < 2):
+        state.skip_with_error(f"the agent ended at ({x}, {y}) after {distance}")
+
+
+def walk_in_tamis(state: benchmark.State) -> None:
+    dividers = [{"id": f"w{i}", "from": start, "to": end} for i, (start, end) in enumerate(walls())]
+    agent = {"id": "rat", "position": [SIDE / 2] * 2, "radius": 3, "moves": {"type": "forage", "speed": SPEED}}
+    layout = {"size": [SIDE, SIDE], "use_outer_walls": True, "walls": dividers}
+    arena = tamis.Arena({"arena": layout, "agents": [agent], "dt": DT})
+    time_walk(state, 20_000, arena.step, lambda: (*arena.agent().position, arena.agent().distance))
+
+
+def walk_in_ratinabox(state: benchmark.State) -> None:
+    from ratinabox import Agent, Environment
+
+    # It works in metres, and its defaults suit a room of a few.
+    metre = 250
+    np.random.seed(1)
+    room = Environment(params={"scale": SIDE / metre, "walls": (walls() / metre).tolist()})
+    agent = Agent(room, params={"dt": DT, "speed_mean": SPEED / metre, "save_history": False})
+    agent.pos = np.full(2, SIDE / 2 / metre)
+
+    def progress() -> tuple[float, float, float]:
+        return agent.pos[0] * metre, agent.pos[1] * metre, agent.distance_travelled * metre
+
+    time_walk(state, 200, agent.update, progress)
+
+
+def add(name: str, body: Callable[[benchmark.State], None], iterations: int) -> None:
+    timed = benchmark.option.unit(benchmark.kMillisecond)(benchmark.option.use_real_time()(body))
+    benchmark.register(benchmark.option.iterations(iterations)(timed), name=name)  # type: ignore[no-untyped-call]
+
+
+if __name__ == "__main__":
+    add("find-pairs/tamis", lambda state: time_pairs(state, *pair_finders()), 20)
+    add("find-pairs/scipy", lambda state: time_pairs(state, *reversed(pair_finders())), 4)
+    add("arena/tamis", walk_in_tamis, 10)
+    add("arena/ratinabox", walk_in_ratinabox, 10)
+    benchmark.main()

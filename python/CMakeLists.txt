@@ -1,0 +1,37 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_package(nanobind CONFIG QUIET)
+if(NOT nanobind_FOUND)
+  message(FATAL_ERROR "The Python module needs nanobind. Install it with\n  ${Python_EXECUTABLE} -m pip install nanobind\n")
+endif()
+
+set(package ${CMAKE_CURRENT_BINARY_DIR}/tamis)
+
+nanobind_add_module(_native NB_STATIC NB_SUPPRESS_WARNINGS NB_DOMAIN tamis)
+get_target_property(nanobind_library _native LINK_LIBRARIES)
+list(FILTER nanobind_library INCLUDE REGEX "^nanobind")
+set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
+tamis_target_defaults(_native)
+tamis_add_folders(_native native)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(_native PRIVATE TAMIS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_native PRIVATE tamis::cli fmt::fmt)
+
+nanobind_add_stub(_native_stub MODULE _native OUTPUT ${package}/_native.pyi PYTHON_PATH ${package} DEPENDS _native)
+add_custom_target(tamis_python)
+add_dependencies(tamis_python _native_stub)
+
+if(SKBUILD)
+  install(TARGETS _native LIBRARY DESTINATION tamis)
+  install(FILES ${package}/_native.pyi DESTINATION tamis)
+else()
+  # Completes the package beside the module, so that PYTHONPATH=build/<preset>/python imports it.
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tamis tamis/*)
+  list(REMOVE_ITEM parts __pycache__)
+  foreach(part IN LISTS parts)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/tamis/${part} ${package}/${part} SYMBOLIC)
+  endforeach()
+endif()

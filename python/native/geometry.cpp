@@ -1,0 +1,131 @@
+#include "results.hpp"
+#include "tamis/core/math.hpp"
+
+namespace tamis::python {
+namespace {
+
+/// `vectors` has from, to, half extents and normal, a row each.
+template <int D>
+Shape<D> make_shape(std::uint8_t type, double radius, const Numbers& vectors, const Numbers& points,
+                    const Matrix<std::uint32_t>& triangles, bool loop, const std::vector<Shape<D>>& children,
+                    const Numbers& child_poses) {
+  if (type > static_cast<std::uint8_t>(ShapeType::compound) || vectors.shape(0) != 4) fail("this is no shape");
+  const auto vector = rows_of<Vec<D>>(vectors);
+  const auto corners = rows_of<Vec<D>>(points);
+  const auto faces = rows_of<Triangle>(triangles);
+  ShapeDef<D> def{static_cast<ShapeType>(type),
+                  radius,
+                  vector[0],
+                  vector[1],
+                  vector[2],
+                  vector[3],
+                  {corners.begin(), corners.end()},
+                  {faces.begin(), faces.end()},
+                  loop};
+  const Spread poses(rows_of<Pose<D>>(child_poses), children.size());
+  for (std::size_t i = 0; i < children.size(); ++i) def.children.push_back({children[i], poses[i]});
+  return without_gil([&] { return Shape<D>(std::move(def)); });
+}
+
+/// The arguments of `make_shape`.
+template <int D>
+nb::tuple shape_fields(const Shape<D>& shape) {
+  std::vector<Shape<D>> children;
+  std::vector<Pose<D>> poses;
+  for (const ChildShape<D>& child : shape.children()) {
+    children.push_back(child.shape);
+    poses.push_back(child.pose);
+  }
+  return nb::make_tuple(static_cast<int>(shape.type()), shape.radius(),
+                        to_array<double>(std::vector{shape.from(), shape.to(), shape.half_extents(), shape.normal()}),
+                        copy_to_array<double>(shape.points()), copy_to_array<std::uint32_t>(shape.triangles()),
+                        shape.loop(), children, to_array<double>(std::move(poses)));
+}
+
+/// Binds `ask(a, pose_a, b, pose_b, margin)`, run without the GIL.
+template <int D, class Ask>
+void def_pair_query(nb::class_<Shape<D>>& shape, const char* name, Ask ask) {
+  shape.def(name,
+            [ask](const Shape<D>& a, const Numbers& row_a, const Shape<D>& b, const Numbers& row_b, double margin) {
+              const auto answer = without_gil([&] { return ask(a, pose_of<D>(row_a), b, pose_of<D>(row_b), margin); });
+              if constexpr (requires { answer.front().count; }) {
+                return table_of_manifolds(answer);
+              } else {
+                return table_of(answer);
+              }
+            });
+}
+
+template <int D>
+void bind_shape(nb::module_& module) {
+  using S = Shape<D>;
+  using P = Pose<D>;
+  nb::class_<S> shape(module, class_name<D>("Shape").c_str());
+  shape.def_static("make", &make_shape<D>)
+      .def("fields", &shape_fields<D>)
+      .def("bounds", [](const S& self,
+                        const Numbers& pose) { return to_array<double>(std::vector{self.bounds(pose_of<D>(pose))}); })
+      .def("sweep",
+           [](const S& self, const Numbers& pose, const Numbers& direction, double max_t, const S& target,
+              const Numbers& target_pose) {
+             return table_of(without_gil([&] {
+               return sweep(self, pose_of<D>(pose), one_row<Vec<D>>(direction), max_t, target, pose_of<D>(target_pose));
+             }));
+           })
+      .def("time_of_impact",
+           [](const S& a, const Numbers& a_from, const Numbers& a_to, const S& b, const Numbers& b_from,
+              const Numbers& b_to) {
+             return table_of(without_gil([&] {
+               return time_of_impact(a, Movement<D>::between(pose_of<D>(a_from), pose_of<D>(a_to)), b,
+                                     Movement<D>::between(pose_of<D>(b_from), pose_of<D>(b_to)));
+             }));
+           })
+      .def("distances_to",
+           [](const S& self, const Numbers& row, const Numbers& points) {
+             const P pose = pose_of<D>(row);
+             return table_of(without_gil([&] {
+               std::vector<Separation<D>> found;
+               for (const Vec<D>& point : rows_of<Vec<D>>(points)) {
+                 refuse(check(P{point}));
+                 found.push_back(distance(self, pose, point));
+               }
+               return found;
+             }));
+           })
+      .def("cast_rays", [](const S& self, const Numbers& pose, const Numbers& origins, const Numbers& directions,
+                           const Column<double>& max_t, bool solid, unsigned threads) {
+        return table_of_casts<D>(without_gil([&] {
+          const std::vector<Ray<D>> rays = rays_of<D>(origins, directions, max_t, solid);
+          std::vector<std::optional<RayHit<D>>> hits(rays.size());
+          cast_rays(self, pose_of<D>(pose), rays, hits, Executor(threads));
+          return hits;
+        }));
+      });
+  def_pair_query(shape, "contact", [](const S& a, const P& at_a, const S& b, const P& at_b, double margin) {
+    return margin == infinity ? distance(a, at_a, b, at_b) : contact(a, at_a, b, at_b, margin);
+  });
+  def_pair_query(shape, "manifolds", [](const S& a, const P& at_a, const S& b, const P& at_b, double margin) {
+    std::vector<Manifold<D>> found;
+    manifolds(a, at_a, b, at_b, found, margin);
+    return found;
+  });
+}
+
+}  // namespace
+
+void bind_geometry(nb::module_& module) {
+  bind_shape<2>(module);
+  bind_shape<3>(module);
+  module.def("turns_of", [](const Column<double>& degrees) {
+    std::vector<Rotation2> turns(degrees.shape(0));
+    for (std::size_t i = 0; i < turns.size(); ++i) turns[i] = Rotation2::degrees(degrees(i));
+    return to_array<double>(std::move(turns));
+  });
+  module.def("degrees_of", [](const Numbers& turns) {
+    std::vector<double> degrees;
+    for (const Rotation2& turn : rows_of<Rotation2>(turns)) degrees.push_back(math::atan2_degrees(turn.sin, turn.cos));
+    return to_array<double>(std::move(degrees));
+  });
+}
+
+}  // namespace tamis::python

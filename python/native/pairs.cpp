@@ -1,0 +1,117 @@
+#include "filters.hpp"
+#include "tamis/pairs/pair_finder.hpp"
+
+namespace tamis::python {
+namespace {
+
+template <int D>
+std::vector<Aabb<D>> boxes_of(const Numbers& lo, const Numbers& hi) {
+  const auto lows = rows_of<Vec<D>>(lo);
+  const auto highs = rows_of<Vec<D>>(hi);
+  if (lows.size() != highs.size()) fail("lo and hi differ in length");
+  std::vector<Aabb<D>> boxes;
+  boxes.reserve(lows.size());
+  for (std::size_t i = 0; i < lows.size(); ++i) boxes.push_back({lows[i], highs[i]});
+  return boxes;
+}
+
+/// As NumPy's own index type, so that the result indexes arrays with no conversion.
+Array<std::int64_t> index_array(std::span<const Pair> pairs) {
+  std::vector<std::array<std::int64_t, 2>> rows;
+  rows.reserve(pairs.size());
+  for (const auto [a, b] : pairs) rows.push_back({a, b});
+  return to_array<std::int64_t>(std::move(rows));
+}
+
+/// Checks the whole batch, so that none of it is refused halfway.
+class CheckedTraits {
+ public:
+  CheckedTraits(const Sieve& sieve, const TraitsBatch& batch, std::size_t count) : batch_(batch) {
+    batch.require_size(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (const Problem problem = sieve.check((*this)[i])) refuse(problem, "box " + std::to_string(i));
+    }
+  }
+
+  Traits operator[](std::size_t i) const {
+    Traits traits = batch_.at(i);
+    traits.body = to_optional(batch_.body_at(i), "body");
+    return traits;
+  }
+
+ private:
+  const TraitsBatch& batch_;
+};
+
+template <int D>
+std::vector<std::uint32_t> known_ids(const PairFinder<D>& finder, const Column<std::int64_t>& given) {
+  std::vector<std::uint32_t> ids(given.shape(0));
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (given(i) < 0 || given(i) >= UINT32_MAX) fail("no box has the id " + std::to_string(given(i)));
+    finder.box(ids[i] = static_cast<std::uint32_t>(given(i)));
+  }
+  return ids;
+}
+
+template <int D>
+std::vector<std::int64_t> add_boxes(PairFinder<D>& finder, const Numbers& lo, const Numbers& hi,
+                                    const TraitsBatch& batch) {
+  const std::vector<Aabb<D>> boxes = boxes_of<D>(lo, hi);
+  const CheckedTraits traits(finder.sieve(), batch, boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (const Problem problem = PairFinder<D>::check(boxes[i])) refuse(problem, "box " + std::to_string(i));
+  }
+  std::vector<std::int64_t> ids(boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) ids[i] = finder.add(boxes[i], traits[i]);
+  return ids;
+}
+
+template <int D>
+void bind_finder(nb::module_& module) {
+  using Finder = PairFinder<D>;
+  using Ids = Column<std::int64_t>;
+  nb::class_<Finder>(module, class_name<D>("PairFinder").c_str())
+      .def("__init__",
+           [](Finder* self, const Scheme& scheme, unsigned threads, std::size_t max_pairs) {
+             (new (self) Finder(scheme, Executor(threads)))->set_max_pairs(max_pairs);
+           })
+      .def("add",
+           [](Finder& self, const Numbers& lo, const Numbers& hi, const TraitsBatch& batch) {
+             return to_array<std::int64_t>(without_gil([&] { return add_boxes(self, lo, hi, batch); }));
+           })
+      .def("remove",
+           [](Finder& self, const Ids& ids) {
+             for (const std::uint32_t id : known_ids(self, ids)) {
+               if (self.sieve().contains(id)) self.remove(id);
+             }
+           })
+      .def("set_traits",
+           [](Finder& self, const Ids& given, const TraitsBatch& batch) {
+             const std::vector<std::uint32_t> ids = known_ids(self, given);
+             const CheckedTraits traits(self.sieve(), batch, ids.size());
+             for (std::size_t i = 0; i < ids.size(); ++i) self.set_traits(ids[i], traits[i]);
+           })
+      .def(
+          "set_all_boxes",
+          [](Finder& self, const Numbers& lo, const Numbers& hi) { self.set_boxes(boxes_of<D>(lo, hi)); }, ReleaseGil())
+      .def("set_boxes", [](Finder& self, const Ids& ids, const Numbers& lo,
+                           const Numbers& hi) { self.set_boxes(known_ids(self, ids), boxes_of<D>(lo, hi)); })
+      .def("include", &Finder::include)
+      .def("exclude", [](Finder& self, std::uint32_t a, std::uint32_t b,
+                         bool listed) { self.exclude(Party::member(a), Party::member(b), listed); })
+      .def("find", [](Finder& self) { return index_array(without_gil([&] { return self.find(); })); })
+      .def_static("find_once", [](const Numbers& lo, const Numbers& hi, const TraitsBatch& batch, const Scheme& scheme,
+                                  unsigned threads) {
+        return index_array(
+            without_gil([&] { return find_pairs(boxes_of<D>(lo, hi), batch.filters, scheme, Executor(threads)); }));
+      });
+}
+
+}  // namespace
+
+void bind_pairs(nb::module_& module) {
+  bind_finder<2>(module);
+  bind_finder<3>(module);
+}
+
+}  // namespace tamis::python

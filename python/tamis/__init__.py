@@ -1,0 +1,58 @@
+"""Filter-first collision detection: it decides who may collide before it looks for who does.
+
+Arrays go in and out as NumPy arrays, and whatever comes out is a copy. Bad input raises `tamis.Error`, a `ValueError`,
+and changes nothing. Long calls release the GIL, and calls on one object take turns.
+"""
+
+from importlib.util import find_spec
+
+from . import _native, soft, trials
+from ._native import Error
+from ._table import Table
+from .arena import Arena
+from .audit import Conversion, Finding, Setup, convert, lint
+from .files import load, view
+from .filters import (
+    Box2D2Filter,
+    Box2DFilter,
+    Box3DFilter,
+    BulletFilter,
+    ChipmunkFilter,
+    DragengineFilter,
+    Filter,
+    Godot3Filter,
+    Godot4Filter,
+    MedyanFilter,
+    MujocoFilter,
+    NamedFilter,
+    OdeFilter,
+    RapierFilter,
+)
+from .geometry import cast_rays, contact, distance, manifold, overlaps, point_distances, sweep, time_of_impact
+from .motion import Mover, place_camera
+from .page import Page
+from .pairs import PairFinder, find_pairs
+from .pose import Pose
+from .queries import Body, QueryFilter
+from .results import Contacts, Events, Explanation, Hits, Response, Separations
+from .scheme import Scheme
+from .shapes import Shape
+from .world import ColliderInfo, World
+
+__version__: str = _native.version
+
+__all__ = [
+    "Arena", "Body", "Box2D2Filter", "Box2DFilter", "Box3DFilter", "BulletFilter", "ChipmunkFilter", "ColliderInfo",
+    "Contacts", "Conversion", "DragengineFilter", "Error", "Events", "Explanation", "Filter", "Finding", "Godot3Filter",
+    "Godot4Filter", "Hits", "MedyanFilter", "Mover", "MujocoFilter", "NamedFilter", "OdeFilter", "Page", "PairFinder",
+    "Pose", "QueryFilter", "RapierFilter", "Response", "Scheme", "Separations", "Setup", "Shape", "Table", "World",
+    "cast_rays", "contact", "convert", "distance", "find_pairs", "lint", "load", "manifold", "overlaps", "place_camera",
+    "point_distances", "soft", "sweep", "time_of_impact", "trials", "view",
+]  # fmt: skip
+
+if find_spec("gymnasium") is not None:
+    import gymnasium
+
+    gymnasium.register(
+        "tamis/Arena-v0", entry_point="tamis.gym:ArenaEnv", vector_entry_point="tamis.gym:ArenaVectorEnv"
+    )

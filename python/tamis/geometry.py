@@ -1,0 +1,85 @@
+"""Questions about shapes, with no world."""
+
+import math
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arrays import Floats, column, rows, vector
+from ._table import Table
+from .pose import PoseLike, pose_row
+from .results import Hits, Separations
+from .shapes import Shape, native_shape
+
+
+def _placed(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike) -> tuple[Floats, Any, Floats]:
+    return pose_row(a.dimensions, pose_a), native_shape(b, a.dimensions), pose_row(a.dimensions, pose_b)
+
+
+def distance(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike) -> SimpleNamespace:
+    """The signed distance, with its normal and witness points: a row of `Separations`."""
+    return Separations(a._native.contact(*_placed(a, pose_a, b, pose_b), math.inf))[0]
+
+
+def contact(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike, margin: float = 0) -> SimpleNamespace | None:
+    """What `distance` returns, if that is at most `margin`."""
+    return Separations(a._native.contact(*_placed(a, pose_a, b, pose_b), margin)).first()
+
+
+def overlaps(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike) -> bool:
+    """Touching counts."""
+    return contact(a, pose_a, b, pose_b) is not None
+
+
+def manifold(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike, margin: float = 0) -> Separations:
+    """The contact points of each pair of parts, with their `feature_a` and `feature_b`."""
+    return Separations(a._native.manifolds(*_placed(a, pose_a, b, pose_b), margin))
+
+
+def point_distances(shape: Shape, pose: PoseLike, points: ArrayLike) -> Separations:
+    """From the shape to each point: below zero inside a solid."""
+    dimensions = shape.dimensions
+    return Separations(shape._native.distances_to(pose_row(dimensions, pose), rows(points, dimensions, "points")))
+
+
+def ray_arrays(
+    dimensions: int, origins: ArrayLike, directions: ArrayLike, max_t: ArrayLike
+) -> tuple[Floats, Floats, Floats]:
+    starts = rows(origins, dimensions, "origins")
+    ways = rows(directions, dimensions, "directions", None if len(starts) == 1 else len(starts))
+    return starts, ways, column(max_t, np.float64, "max_t", len(ways) if len(starts) == 1 else len(starts))
+
+
+def cast_rays(
+    shape: Shape,
+    pose: PoseLike,
+    origins: ArrayLike,
+    directions: ArrayLike,
+    max_t: ArrayLike = math.inf,
+    *,
+    solid: bool = True,
+    threads: int = 1,
+) -> Hits:
+    """The closest hit of each ray. One origin, direction or `max_t` serves all rays."""
+    rays = ray_arrays(shape.dimensions, origins, directions, max_t)
+    return Hits(shape._native.cast_rays(pose_row(shape.dimensions, pose), *rays, solid, threads))
+
+
+def sweep(
+    shape: Shape, pose: PoseLike, direction: ArrayLike, target: Shape, target_pose: PoseLike, max_t: float = math.inf
+) -> SimpleNamespace | None:
+    """Where `shape` first meets `target` as it moves. A start in overlap hits at t = 0 with a `depth`."""
+    start, native_target, target_row = _placed(shape, pose, target, target_pose)
+    way = vector(direction, shape.dimensions, "direction")
+    return Hits(shape._native.sweep(start, way, max_t, native_target, target_row)).first()
+
+
+def time_of_impact(
+    a: Shape, a_from: PoseLike, a_to: PoseLike, b: Shape, b_from: PoseLike, b_to: PoseLike
+) -> SimpleNamespace | None:
+    """The first `t` from 0 to 1 at which two shapes meet, as each moves and turns steadily between two poses."""
+    a_start, native_b, b_start = _placed(a, a_from, b, b_from)
+    a_end, _, b_end = _placed(a, a_to, b, b_to)
+    return Table(a._native.time_of_impact(a_start, a_end, native_b, b_start, b_end)).first()

@@ -1,0 +1,95 @@
+"""What queries return. A row of a table has its columns as attributes."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Bools, Floats, Ints
+from ._native import Error
+from ._table import Table
+
+
+class Response(IntEnum):
+    """What one collider does on meeting another, weakest first."""
+
+    IGNORE = 0
+    OVERLAP = 1
+    BLOCK = 2
+
+    @classmethod
+    def of(cls, word: "str | int") -> "Response":
+        try:
+            return cls[word.upper()] if isinstance(word, str) else cls(word)
+        except (KeyError, ValueError):
+            raise Error(f"unknown response {word!r}. Known: ignore, overlap, block") from None
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why two do or do not collide. `causes` has the rule and reason of everything that keeps them apart."""
+
+    response: Response
+    rule: str
+    reason: str
+    causes: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def _of(cls, fields: tuple[Any, ...]) -> "Explanation":
+        response, rule, reason, causes = fields
+        return cls(Response(response), rule, reason, tuple(causes))
+
+    def __str__(self) -> str:
+        return f"{self.response} ({self.rule}): {self.reason}"
+
+
+class Separations(Table):
+    """How shapes stand to each other: `point_b - point_a = distance * normal`, and below zero they overlap.
+
+    From a world's queries it also has `collider` and `user_data`.
+    """
+
+    distance: Floats
+    normal: Floats
+    point_a: Floats
+    point_b: Floats
+    part_a: NDArray[np.uint32]
+    part_b: NDArray[np.uint32]
+    converged: Bools
+
+
+class Events(Table):
+    """Pairs of colliders. `response` is the stronger of `response_a` (what a does on meeting b) and `response_b`."""
+
+    a: Ints
+    b: Ints
+    user_data_a: NDArray[np.uint64]
+    user_data_b: NDArray[np.uint64]
+    response: NDArray[np.uint8]
+    response_a: NDArray[np.uint8]
+    response_b: NDArray[np.uint8]
+
+    def _cell(self, name: str, value: Any) -> Any:
+        return Response(value) if name.startswith("response") else super()._cell(name, value)
+
+
+class Contacts(Events, Separations):
+    """Who touches, and where."""
+
+
+class Hits(Table):
+    """Where casts hit. In a batch a miss has an infinite `t`. From a world it also has `collider` and `user_data`."""
+
+    t: Floats
+    point: Floats
+    normal: Floats
+    part: NDArray[np.uint32]
+
+    @property
+    def hit(self) -> Bools:
+        return np.isfinite(self.t)
