@@ -97,7 +97,9 @@ std::string queries_agree(const Couple<D>& couple, Random& random) {
   const Separation<D> found = between(a, b);
   if (overlaps(a.shape, a.pose, b.shape, b.pose) != (found.distance <= 0))
     return fmt::format("overlaps at {}", found.distance);
-  if (found.distance <= 0 && !overlaps(a.shape.bounds(a.pose), b.shape.bounds(b.pose))) return "the bounds miss";
+  // GJK cannot tell a gap of 1e-11 between corners from touching.
+  if (found.distance <= 0 && !overlaps(inflated(a.shape.bounds(a.pose), 1e-10 * size), b.shape.bounds(b.pose)))
+    return "the bounds miss";
   for (const double margin : {0.0, found.distance, random.uniform(-1, 1) * size}) {
     const std::optional<Separation<D>> near = contact(a.shape, a.pose, b.shape, b.pose, margin);
     if (near.has_value() != (found.distance <= margin)) return fmt::format("margin {} at {}", margin, found.distance);
@@ -121,6 +123,8 @@ void expect_exact_touching() {
     if (std::abs(found) > 1e-7) continue;  // the lattice has no gaps that small
     ++touching;
     ASSERT_LE(found, 0) << couple.describe();
+    ASSERT_TRUE(overlaps(couple.a.shape.bounds(couple.a.pose), couple.b.shape.bounds(couple.b.pose)))
+        << couple.describe();
   }
   EXPECT_GT(touching, 1000);
 }

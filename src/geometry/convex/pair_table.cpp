@@ -76,8 +76,13 @@ inline double leeway(const Posed<D>& a, const Posed<D>& b, double margin) {
 template <int D>
 double snapped(double distance, const Posed<D>& a, const Posed<D>& b) {
   double noise = rounding(*a.shape, *a.pose) + rounding(*b.shape, *b.pose);
-  // A halfspace has no size, but rounding tilts it, which tells the more the further from its origin.
-  if (b.shape->core == Core::halfspace) noise += 3 * epsilon * max_component(abs(b.pose->position - a.pose->position));
+  if (b.shape->core == Core::halfspace) {
+    // It has no size, but unless it faces along an axis rounding tilts it, which tells far from its origin.
+    const Vec<D> normal = b.pose->rotation * as<HalfspaceData>(*b.shape).normal;
+    int axes = 0;
+    for (int axis = 0; axis < D; ++axis) axes += normal[axis] != 0 ? 1 : 0;
+    if (axes > 1) noise += 3 * epsilon * max_component(abs(b.pose->position - a.pose->position));
+  }
   return std::abs(distance) <= noise ? 0 : distance;
 }
 

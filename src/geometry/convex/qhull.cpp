@@ -4,11 +4,18 @@
 #include <libqhull_r/libqhull_r.h>
 #include <libqhull_r/poly_r.h>
 
+#include <cstdio>
 #include <memory>
 #include <string>
 
 namespace tamis::convex {
 namespace {
+
+#ifdef _WIN32
+constexpr const char* null_device = "NUL";
+#else
+constexpr const char* null_device = "/dev/null";
+#endif
 
 /// One run of Qhull, and the memory that it holds.
 class QhullRun {
@@ -17,9 +24,9 @@ class QhullRun {
     for (const Vec3& point : points) {
       for (int axis = 0; axis < dimensions; ++axis) coordinates_.push_back(point[axis]);
     }
-    qh_zero(state_.get(), nullptr);
+    qh_zero(state_.get(), messages_);
     succeeded_ = qh_new_qhull(state_.get(), dimensions, static_cast<int>(points.size()), coordinates_.data(), False,
-                              command.data(), nullptr, nullptr) == 0;
+                              command.data(), nullptr, messages_) == 0;
   }
   QhullRun(const QhullRun&) = delete;
   QhullRun& operator=(const QhullRun&) = delete;
@@ -27,6 +34,7 @@ class QhullRun {
     int blocks_left = 0, bytes_left = 0;
     qh_freeqhull(state_.get(), False);
     qh_memfreeshort(state_.get(), &blocks_left, &bytes_left);
+    if (messages_ != nullptr) std::fclose(messages_);
   }
 
   bool succeeded() const { return succeeded_; }
@@ -61,13 +69,14 @@ class QhullRun {
 
   std::vector<double> coordinates_;
   std::unique_ptr<qhT> state_;
+  std::FILE* messages_ = std::fopen(null_device, "w");  // without a file, Qhull writes its warnings to stderr
   bool succeeded_ = false;
 };
 
 }  // namespace
 
 Facets find_facets(const std::vector<Vec3>& points, int dimensions, double flatness) {
-  // Pp keeps warnings off stderr. The tolerance has no decimal point, which Qhull would read by the locale.
+  // Pp skips the reports on precision. The tolerance has no decimal point, which Qhull would read by the locale.
   QhullRun merging(points, dimensions, fmt::format("qhull Pp C-{:.0e}", flatness));
   if (merging.succeeded()) return merging.facets();
   // Where merging fails, Qhull's remedy is to joggle the points, by some 1e-11 and from a fixed seed.
