@@ -118,6 +118,14 @@ TEST(Convert, InvertsABlockListOnlyWhereThatIsExact) {
   EXPECT_EQ(matrix_text(*conversion.setup), "bbb bb. b.b");
 }
 
+TEST(Convert, KeepsGodotsNamedLayersAndAddsWhatIsMissing) {
+  const audit::Setup old = setup_of({Dialect::godot3, {"", "Hurt"}}, {{"hitbox", 0, 2}, {"hurtbox", 2, 0}});
+  const audit::Setup ported = audit::convert(old, {Dialect::godot4}).setup.value();
+  EXPECT_EQ(ported.scheme().layers(), old.scheme().layers());
+  EXPECT_EQ(ported.sieve().traits(0).filter, Filter::from_bits(Dialect::godot4, 4, 2));
+  EXPECT_EQ(ported.sieve().traits(1).filter, Filter::from_bits(Dialect::godot4, 2, 4));
+}
+
 TEST(Convert, CarriesGroupsWhereTheTargetHasThem) {
   audit::Setup ragdolls{Scheme(Dialect::box2d)};
   for (int i = 0; i < 400; ++i)

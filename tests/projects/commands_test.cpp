@@ -67,14 +67,16 @@ TEST(ConvertCommand, WritesAProjectAsASceneWithTheSameMatrix) {
   }
 }
 
-TEST(ConvertCommand, LeavesASoftSceneItsForces) {
+TEST(ConvertCommand, LeavesASoftSceneSoft) {
   const Scratch folder;
   const std::string scene = folder.write("soft.json", R"({"balls": [
     {"id": "a", "position": [0, 0, 0], "radius": 1, "stiffness": 2},
     {"id": "b", "position": [1, 0, 0], "radius": 1, "stiffness": 2, "filter": {"layers": 2}},
     {"id": "c", "position": [0, 1, 0], "radius": 1, "stiffness": 2, "filter": {"mask": 2}}]})");
   ASSERT_EQ(run_tamis({"convert", scene, "--to", "box2d", "-o", folder.path("out.json")}).status, 0);
-  EXPECT_DOUBLE_EQ(run_tamis({"forces", folder.path("out.json"), "--json"}).json()["energy"].number(), 1);
+  const io::Input input = io::load(folder.path("out.json"));
+  EXPECT_EQ(matrix_text(io::to_setup(input)), "bbb bb. b.b");
+  EXPECT_EQ(std::get<soft::BallDef>(std::get<io::SoftScene>(input.content).def.objects.at(2)).stiffness, 2);
 }
 
 TEST(ConvertCommand, WritesNothingWhereNoFormIsExact) {

@@ -94,6 +94,15 @@ TEST(Godot, HoldsBackWhereAScriptMaySetThingsRight) {
   EXPECT_TRUE(mentions(notes_of(game.setup()), {"scripts are not run"}));
 }
 
+TEST(Godot, CountsBodiesThatScriptsMakeAsPartners) {
+  const Game game;
+  game.scene("a.tscn",
+             "[node name=\"A\" type=\"Node2D\"]\n" + shaped("Hero", "CharacterBody2D", "collision_layer = 2"));
+  EXPECT_EQ(findings_of(game.setup(), Severity::warning), Texts{"meets-nothing: a.tscn:Hero"});
+  game.write("chunk.gd", "extends StaticBody2D\nfunc f():\n\tvar s = CollisionShape2D.new()\n\ts.shape = box\n");
+  EXPECT_EQ(findings_of(game.setup(), Severity::warning), Texts{});
+}
+
 TEST(Godot, Version3NeedsOneMaskAndIsToldWhatWouldBreak) {
   const audit::Setup setup = io::read_project(fixture("godot3"));
   EXPECT_EQ(matrix_text(setup), ".o... o.... ..b.. ..... .....");

@@ -83,6 +83,12 @@ TEST(Mjcf, RefusesOrReportsWhatItCannotFollow) {
   EXPECT_EQ(findings_of(model("<worldbody/><contact><exclude body1='world' body2='gone'/></contact>"),
                         audit::Severity::warning),
             Texts{"unknown-name: "});
+  const auto floor_and_ball = [&](const std::string& ball) {
+    return findings_of(world("<geom contype='0'/><body><joint/><geom " + ball + "/></body>"), audit::Severity::warning)
+        .size();
+  };
+  EXPECT_EQ(floor_and_ball("contype='2'"), 2);
+  EXPECT_EQ(floor_and_ball("contype='0'"), 0);
   EXPECT_TRUE(refuses([&] { world("<geom contype='one'/>"); }, {"model.xml line 2", "contype"}));
   EXPECT_TRUE(refuses([&] { world("<geom class='gone'/>"); }, {"'gone'"}));
   EXPECT_TRUE(refuses([&] { world("<body>"); }, {"line 2", "XML"}));

@@ -90,13 +90,40 @@ Codes with_mended_masks(const Demand& demand, Codes codes) {
   return codes;
 }
 
-std::optional<Codes> carry_over(const Demand& demand, Codes codes, const DialectInfo& source,
+/// Covers the pairs that still do not meet with bits above the first `taken`.
+Codes with_added_layers(const Demand& demand, Codes codes, int taken, int max_bits) {
+  Demand rest = demand;
+  for (std::size_t a = 0; a < codes.size(); ++a) {
+    for (std::size_t b = 0; b < codes.size(); ++b) {
+      if (demand.at(a, b) == Need::meet && demand.holds(codes, a, b)) rest.set(a, b, Need::free);
+    }
+  }
+  const Codes added = cover_greedily(rest, max_bits - taken);
+  const std::uint64_t new_bits = used_layers(added) << taken;
+  for (std::size_t a = 0; a < codes.size(); ++a) {
+    codes[a] = {codes[a].layers | added[a].layers << taken, (codes[a].mask & ~new_bits) | added[a].mask << taken};
+  }
+  return codes;
+}
+
+bool is_godot(const DialectInfo& dialect) {
+  return dialect.dialect == Dialect::godot3 || dialect.dialect == Dialect::godot4;
+}
+
+std::optional<Codes> carry_over(const Demand& demand, const Layout& layout, const DialectInfo& source,
                                 const DialectInfo& target) {
+  Codes codes = layout.codes;
   if (source.bits != 0 && (source.pair_rule == MaskRule::neither) != (target.pair_rule == MaskRule::neither)) {
     for (Code& code : codes) code.mask = ~code.mask & target.all_bits();
   }
   if (demand.holds(codes)) return codes;
   codes = with_mended_masks(demand, std::move(codes));
+  // A Godot project's scripts and editor go on using its named layers, so those are worth a few more bits.
+  if (is_godot(source) && is_godot(target) && !layout.names.empty()) {
+    const int taken =
+        std::max(static_cast<int>(layout.names.size()), static_cast<int>(std::bit_width(used_layers(codes))));
+    codes = with_added_layers(demand, std::move(codes), taken, target.bits);
+  }
   return demand.holds(codes) ? std::optional(std::move(codes)) : std::nullopt;
 }
 
@@ -126,7 +153,7 @@ Compiled compile_bits(const Wish& wish, const DialectInfo& target, bool fewest_b
   if (const std::optional<Layout> original = layout_of(wish)) {
     const Layout layout = fitted(*original, source, target);
     seeds = seeds_from(original->codes);
-    if (auto codes = carry_over(demand, layout.codes, source, target)) {
+    if (auto codes = carry_over(demand, layout, source, target)) {
       if (!fewest_bits) return compiled_from({std::move(*codes), layout.names}, target.dialect, true);
       seeds.push_back(std::move(*codes));
     }

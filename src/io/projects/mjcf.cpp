@@ -82,9 +82,12 @@ class MujocoEngine final : public audit::Engine {
   void review(const audit::Setup& /*setup*/, std::vector<audit::Finding>& findings) const override {
     // A robot without a world of its own is waiting for the floor of the scene that includes it.
     const bool has_world = std::ranges::any_of(model_.geoms, [](const mjcf::Geom& geom) { return geom.body == 0; });
+    // A contype of 0 throughout is a common way to turn contacts off.
+    const bool has_contacts =
+        std::ranges::any_of(model_.geoms, [](const mjcf::Geom& geom) { return geom.contype.value != 0; });
+    const bool is_whole = has_world && has_contacts && model_.notes.empty();
     for (audit::Finding& finding : findings) {
-      if (finding.code == "meets-nothing" && (!has_world || !model_.notes.empty()))
-        finding.severity = audit::Severity::note;
+      if (finding.code == "meets-nothing" && !is_whole) finding.severity = audit::Severity::note;
     }
     for (const auto& [place, message] : model_.unknown_names) {
       findings.push_back({"unknown-name",

@@ -69,7 +69,7 @@ Topics topics_in(std::string_view code) {
   }
   Topics topics = 0;
   for (const Clue& clue : clues) {
-    if ((topics & clue.topics) == 0 && folded.find(clue.text) != std::string::npos) topics |= clue.topics;
+    if ((clue.topics & ~topics) != 0 && folded.find(clue.text) != std::string::npos) topics |= clue.topics;
   }
   return topics;
 }
