@@ -144,6 +144,14 @@ TEST(Godot, SaysWhatItCannotRead) {
   EXPECT_TRUE(refuses([&] { game.setup(); }, {"c.tscn line 3", "not closed"}));
 }
 
+TEST(Godot, PlacesABadValueInATileSet) {
+  const Game game;
+  game.scene("a.tscn",
+             "[sub_resource type=\"TileSet\" id=\"t\"]\nphysics_layer_0/collision_mask = {}\n"
+             "[node name=\"A\" type=\"TileMap\"]\ntile_set = SubResource(\"t\")\n");
+  EXPECT_TRUE(refuses([&] { game.setup(); }, {"a.tscn line 3", "collision_mask"}));
+}
+
 TEST(Godot, LimitsScenesThatEachInstanceTheNextTenTimes) {
   const Game game;
   for (int i = 0; i < 12; ++i) game.scene(fmt::format("{}.tscn", i), instances(fmt::format("{}.tscn", i + 1), 10));

@@ -44,7 +44,8 @@ std::vector<Record> without_repeats(const std::vector<Record>& records, std::str
     if (record.name.empty()) continue;
     const auto same = [&](const Record& other) { return !(record.*key).empty() && same_word(other.*key, record.*key); };
     const auto earlier = std::ranges::find_if(result, same);
-    (earlier == result.end() ? result.emplace_back() : *earlier) = record;
+    Record& place = earlier == result.end() ? result.emplace_back() : *earlier;
+    place = record;
   }
   return result;
 }

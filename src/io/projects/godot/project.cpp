@@ -46,7 +46,8 @@ class Tree {
 
   void add(Node node) {
     const auto [known, added] = indices_.try_emplace(node.path, nodes.size());
-    (added ? nodes.emplace_back() : nodes[known->second]) = std::move(node);
+    if (added) nodes.emplace_back();
+    nodes[known->second] = std::move(node);
   }
 
   /// The node that a track means. "%Name" is the only node of that name.

@@ -72,8 +72,8 @@ std::uint32_t SceneFileReader::add_tile_set(const Section& section, std::uint32_
     if (index < 0 || index >= max_tile_slots || (key != "collision_layer" && key != "collision_mask")) continue;
     slots.resize(std::max(slots.size(), static_cast<std::size_t>(index) + 1));
     TileSlot& slot = slots[static_cast<std::size_t>(index)];
-    (key == "collision_layer" ? slot.layer : slot.mask) = {
-        parse_bits32(field.value, field.key, {files_.paths[file], field.line}), {file, field.line}};
+    Setting& setting = key == "collision_layer" ? slot.layer : slot.mask;
+    setting = {parse_bits32(field.value, field.key, {files_.paths[file], field.line}), {file, field.line}};
   }
   return static_cast<std::uint32_t>(tile_sets.size());
 }
