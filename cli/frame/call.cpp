@@ -19,9 +19,8 @@ std::string_view trimmed(std::string_view text, std::string_view unwanted) {
 
 template <class Number>
 bool parse_all(std::string_view text, Number& value) {
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc{} && stop == end;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && stop == text.data() + text.size();
 }
 
 double parse_number(std::string_view key, std::string_view text) {

@@ -77,7 +77,7 @@ TEST(Json, SyntaxErrorsNameThePlaceAndCause) {
       {"{\"a\": {\"b\": 1, \"c\": {\"b\": 2},\n \"b\": 3}}", "f.json:2:2: a.b: ", "repeated"},
   };
   for (const auto& [text, place, cause] : cases) {
-    const std::string message = message_of([&text = text] { ParsedText{text}; });
+    const std::string message = message_of([&given = text] { ParsedText{given}; });
     EXPECT_TRUE(message.starts_with(place) && message.find(cause) != std::string::npos) << message << " for " << text;
   }
 }

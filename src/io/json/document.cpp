@@ -67,8 +67,8 @@ class JsonBuilder {
   JsonBuilder(JsonDocument& document, std::string_view text) : document_(document), text_(text) {}
 
   void parse() {
-    const TrackedLetter begin{text_.data(), &reached_};
-    const TrackedLetter end{text_.data() + text_.size(), &reached_};
+    const TrackedLetter begin{reached_, &reached_};
+    const TrackedLetter end{reached_ + text_.size(), &reached_};
     nlohmann::json::sax_parse(begin, end, this);
   }
 
