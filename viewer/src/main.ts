@@ -54,9 +54,9 @@ function start(page: PageData): void {
 
   const names = [...makers.keys()];
   const switcher = segments("Page", names, open);
-  const { findingCount } = page.rules;
-  const badge = h("span", { class: "badge", title: counted(findingCount, "lint finding") }, String(findingCount));
-  if (findingCount > 0) switcher.children[names.indexOf("Matrix")].append(badge);
+  const alarms = page.rules.findings.filter(({ severity }) => severity !== "note").length;
+  const badge = h("span", { class: "badge", title: "Lint errors and warnings" }, alarms > 99 ? "99+" : String(alarms));
+  if (alarms > 0) switcher.children[names.indexOf("Matrix")].append(badge);
 
   const help = { class: "plain help", "aria-label": "Keyboard", title: "Keyboard (?)" };
   const header = h(

@@ -1,10 +1,12 @@
 import {
   BufferAttribute,
   BufferGeometry,
+  GreaterDepth,
   Group,
   Line,
   LineBasicMaterial,
   LineSegments,
+  MeshBasicMaterial,
   MeshLambertMaterial,
   Points,
   PointsMaterial,
@@ -20,6 +22,8 @@ import type { Run } from "./run";
 // Apart from the four colours of doors' states.
 const agentColors = ["#b5307d", "#6a4fc9", "#8c6d1f", "#2a9fb0", "#ee7733", "#5b7a2a"];
 const skin = new MeshLambertMaterial();
+/** Drawn only where something hides the agent. */
+const ghost = new MeshBasicMaterial({ ...clear, opacity: 0.45, depthFunc: GreaterDepth });
 const dark = "#22262d";
 /** Each is a draw call or two, and more would be a tangle. */
 const mostTrails = 200;
@@ -40,6 +44,7 @@ export class Agents {
   readonly trails = new Group();
   readonly rays = new Group();
   private readonly ends: Marks;
+  private readonly ghosts: Marks;
   private readonly sides: Marks;
   private readonly noses: Marks;
   private readonly rayTips: Marks;
@@ -50,7 +55,8 @@ export class Agents {
     this.ends = new Marks(Form.sphere, agents.length * 2, skin).castShadows();
     this.sides = new Marks(Form.tube, agents.length, skin).castShadows();
     this.noses = new Marks(Form.cone, agents.length, skin);
-    this.bodies.add(this.ends, this.sides, this.noses);
+    this.ghosts = new Marks(Form.sphere, agents.length * 2, ghost);
+    this.bodies.add(this.ends, this.ghosts, this.sides, this.noses);
 
     const rayCount = agents.reduce((sum, { rayAngles }) => sum + rayAngles.length, 0);
     const beam = new LineBasicMaterial({ color: dark, opacity: 0.6, ...clear });
@@ -64,7 +70,7 @@ export class Agents {
 
   /** Trails run from `firstFrame`, where the present layout began. */
   show(frame: number, firstFrame: number): void {
-    for (const marks of [this.ends, this.sides, this.noses, this.rayTips]) marks.restart();
+    for (const marks of [this.ends, this.ghosts, this.sides, this.noses, this.rayTips]) marks.restart();
     const beams = this.rayLines.geometry.getAttribute("position");
     let beam = 0;
     for (const [agent, { radius, height, rayAngles }] of this.run.data.agents.entries()) {
@@ -75,6 +81,7 @@ export class Agents {
       const ahead = (reach: number): Vector3 => high.clone().addScaledVector(toward(heading), reach * radius);
       this.ends.place(around(low, radius), color, owner);
       this.ends.place(around(high, radius), color, owner);
+      this.ghosts.place(around(high, radius * 1.01), color, owner);
       if (height > 2 * radius) this.sides.place(between(low, high, radius), color, owner);
       this.noses.place(between(ahead(0.85), ahead(1.45), radius * 0.42), parsed(dark), owner);
 

@@ -7,6 +7,8 @@ import { mark } from "./verdict";
 export interface Line {
   entry: number;
   size: number;
+  /** The first few of the others. */
+  others: number[];
 }
 
 const cellSize = 28;

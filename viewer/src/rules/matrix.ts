@@ -2,13 +2,14 @@ import { type Finding, words } from "../data";
 import { fill, h } from "../ui/dom";
 import { counted } from "../ui/format";
 import { Keys, type Tab } from "../ui/keys";
-import { emptyState, facts, hint, section, toggle } from "../ui/widgets";
+import { emptyState, hint, section, toggle } from "../ui/widgets";
 import { type Answers, responses } from "./answers";
 import { Grid, type Line } from "./grid";
 import { mark, nameTag, verdicts } from "./verdict";
 
 /** Browsers cannot scroll much further than this many lines. */
 const mostLines = 400_000;
+const mostNamed = 30;
 
 function findingCard(answers: Answers, finding: Finding, show: (entries: number[]) => void): HTMLElement {
   const { severity, code, message, fix, place, objects } = finding;
@@ -85,8 +86,8 @@ export class MatrixTab implements Tab {
       if (!terms.every((term) => name.toLowerCase().includes(term))) continue;
       const key = this.folded ? this.foldOf[entry] : entry;
       const line = lines.get(key);
-      if (line) line.size++;
-      else if (lines.size < mostLines) lines.set(key, { entry, size: 1 });
+      if (line && line.size++ <= mostNamed) line.others.push(entry);
+      if (!line && lines.size < mostLines) lines.set(key, { entry, size: 1, others: [] });
     }
     return [...lines.values()];
   }
@@ -97,7 +98,7 @@ export class MatrixTab implements Tab {
 
   private focusOn(entries: number[]): void {
     for (const input of this.searches) input.value = "";
-    const rows = entries.map((entry) => ({ entry, size: 1 }));
+    const rows = entries.map((entry) => ({ entry, size: 1, others: [] }));
     this.show(rows, this.lines(""));
     const showAll = h("button", { class: "link", onclick: () => this.search() }, "Show all");
     this.status.append(" ", showAll);
@@ -119,17 +120,22 @@ export class MatrixTab implements Tab {
   }
 
   private explain(row: Line, column: Line): void {
-    const name = ({ entry, size }: Line): HTMLElement =>
+    const { names } = this.answers;
+    const alike = ({ size, others }: Line): HTMLElement =>
       h(
-        "div",
-        {},
-        nameTag(this.answers.names[entry]),
-        size > 1 && h("small", {}, ` and ${counted(size - 1, "other")}`),
+        "details",
+        { class: "hint" },
+        h("summary", {}, `and ${counted(size - 1, "other")} alike`),
+        ...others.map((entry) => h("div", {}, names[entry])),
+        size - 1 > others.length && "…",
       );
-    const pair = facts([
-      ["Row", name(row)],
-      ["Column", name(column)],
-    ]);
-    fill(this.explanation, pair, ...verdicts(this.answers, row.entry, column.entry));
+    const side = (label: string, line: Line): HTMLElement =>
+      h("div", {}, hint(label), nameTag(names[line.entry]), line.size > 1 && alike(line));
+    fill(
+      this.explanation,
+      side("Row", row),
+      side("Column", column),
+      ...verdicts(this.answers, row.entry, column.entry),
+    );
   }
 }

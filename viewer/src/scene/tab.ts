@@ -95,6 +95,7 @@ export class SceneTab implements Tab {
       const { a, b, response, distance, pointA } = this.contacts.at(index);
       const choose = (): void => {
         this.inspector.set([a, b]);
+        this.inspector.element.scrollIntoView({ block: "nearest" });
         if (Number.isFinite(distance)) this.stage.cameras.closeIn(pointA, this.data.grain * 4);
       };
       const pair = h("span", { class: "cut" }, h("bdi", {}, names[a]), " · ", h("bdi", {}, names[b]));

@@ -39,5 +39,5 @@ export const looks = {
   flatFaint: flat(0.16),
   collider: overlay(0.03, 2),
   scenery: overlay(0.3, 3),
-  picked: overlay(0.14, 4),
+  picked: overlay(0.07, 4),
 } satisfies Record<string, Look>;

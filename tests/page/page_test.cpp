@@ -1,0 +1,109 @@
+// What a page looks like is tested in a browser, in viewer/tests.
+
+#include "tamis/io/page.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/program.hpp"
+#include "support/scratch.hpp"
+
+namespace tamis::test {
+namespace {
+
+class Page : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const Problem missing = io::check_viewer()) GTEST_SKIP() << *missing;
+  }
+};
+
+constexpr std::string_view two_balls = R"({"colliders": [
+  {"id": "a", "shape": {"type": "sphere", "radius": 1}},
+  {"id": "b", "shape": {"type": "sphere", "radius": 1}, "position": [2.5, 0, 0]}]})";
+
+bool has(std::string_view page, std::string_view text) { return page.find(text) != std::string_view::npos; }
+
+TEST(PageCommand, WritesThePageOrSaysWhatIsMissing) {
+  const Scratch scratch;
+  const Outcome outcome =
+      run_tamis({"view", scratch.write("in.json", two_balls), "-o", scratch.path("out.html"), "--json"});
+  if (io::check_viewer()) {
+    EXPECT_TRUE(outcome.refused({"no viewer"}));
+  } else {
+    EXPECT_TRUE(has(outcome.out, std::to_string(scratch.read("out.html").size()))) << outcome.err;
+  }
+}
+
+TEST_F(Page, TakesAMarginAndKeepsItsAuthorsFoldersToItself) {
+  const Scratch scratch;
+  const io::Input input = io::load(scratch.write("in.json", two_balls));
+  EXPECT_TRUE(has(io::page_html(input), R"("contactCount":0)"));
+  io::write_page(input, scratch.path("out.html"), {.margin = 0.5});
+  const std::string page = scratch.read("out.html");
+  EXPECT_TRUE(has(page, R"("contactCount":1)"));
+  EXPECT_TRUE(has(page, "in.json line 3"));
+  EXPECT_FALSE(has(page, scratch.path()));
+}
+
+TEST_F(Page, RefusesBadUseAndLosesNothing) {
+  const Scratch scratch;
+  const std::string scene = scratch.write("in.json", two_balls);
+  const std::string arena = scratch.write("arena.json", R"({"arena": {"size": [10, 10]}, "steps": 50})");
+  const std::string out = scratch.write("out.html", "earlier");
+  EXPECT_TRUE(run_tamis({"view", scene, "-o", scene}).refused({"--overwrite-input"}));
+  EXPECT_TRUE(run_tamis({"view", scene, "-o", out, "--margin=-1"}).refused({"--margin"}));
+  EXPECT_TRUE(run_tamis({"view", arena, "-o", out, "--steps", "99999999999"}).refused({"steps", "--limit"}));
+  EXPECT_EQ(scratch.read("in.json"), two_balls);
+  EXPECT_EQ(scratch.read("out.html"), "earlier");
+}
+
+TEST_F(Page, OfARunNeedsEveryStep) {
+  arena::Arena arena;
+  io::RunPage page(arena);
+  EXPECT_THROW(page.add(arena), Error);
+  arena.step();
+  page.add(arena);
+  const std::string before = page.html();
+  arena.step();
+  arena.step();
+  EXPECT_THROW(page.add(arena), Error);
+  EXPECT_EQ(page.html(), before);
+}
+
+TEST_F(Page, ThinsSnapshotsAndEventsToo) {
+  arena::LayoutDef layout;
+  for (int i = 0; i < 80; ++i) layout.walls.push_back({"w" + std::to_string(i), arena::Rect{{1.0 * i, 0}, {0.5, 5}}});
+  layout.regions.push_back({std::string(2000, 'r'), arena::Circle{{50, 50}, 5}});
+  arena::Arena arena({.layout = layout, .agents = {{.id = "rat", .position = {50, 50}}}, .steps = 1201});
+  io::RunPage page(arena);
+  while (!arena.finished()) {
+    arena.apply(layout);
+    arena.place(0, {arena.step_count() % 2 == 0 ? 20.0 : 50.0, 50});
+    arena.step();
+    page.add(arena);
+  }
+  const std::string html = page.html();
+  EXPECT_LT(html.size(), 15'000'000U);
+  EXPECT_TRUE(has(html, "Thinned: this page holds one step in"));
+  EXPECT_TRUE(has(html, "It lists the first"));
+  EXPECT_TRUE(has(html, ",1200,1201]"));
+}
+
+TEST_F(Page, OfASoftSystemPlaysItsOwnFramesOnly) {
+  soft::System system;
+  system.add(soft::BallDef{.radius = 1, .stiffness = 1});
+  EXPECT_TRUE(has(io::page_html(system, {}), R"("steps":[0])"));
+  const std::vector<soft::Frame> frames = soft::diffuse(system, {.steps = 1000, .dt = 0.01, .max_frames = 1001});
+  EXPECT_TRUE(has(io::page_html(system, frames), "holds 240 frames of 1,000 steps"));
+  system.add(soft::BallDef{.position = {5, 0, 0}, .radius = 1, .stiffness = 1});
+  EXPECT_THROW(io::page_html(system, frames), Error);
+}
+
+TEST(InlinePage, CannotLeaveItsFrame) {
+  const std::string frame = io::inline_page(R"("></iframe><img src=x>&lt;)", 300);
+  EXPECT_TRUE(has(frame, R"(sandbox="allow-scripts")"));
+  EXPECT_TRUE(frame.ends_with(R"(srcdoc="&#34;&#62;&#60;/iframe&#62;&#60;img src=x&#62;&#38;lt;"></iframe>)")) << frame;
+}
+
+}  // namespace
+}  // namespace tamis::test

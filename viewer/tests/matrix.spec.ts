@@ -1,0 +1,103 @@
+import type { Page } from "@playwright/test";
+import { ask, expect, save, tamis, test } from "./support";
+
+function cells(page: Page) {
+  return page.getByRole("gridcell").evaluateAll((all) => all.map((cell) => cell.getAttribute("aria-label")));
+}
+
+/** Every rule of the ladder, among enough plain colliders that the page answers by class. */
+function ladder(plain: number) {
+  const special = [
+    { id: "x-off", enabled: false, env: 4 },
+    { id: "x-env1", env: 1, body: "left" },
+    { id: "x-env2", env: 2, body: "left" },
+    { id: "x-arm", body: "left", filter: { group: -7 } },
+    { id: "x-leg", body: "right", filter: { group: -7 } },
+    { id: "x-rock", static: true, filter: { layers: 2, mask: 4, group: 9 } },
+    { id: "x-hill", static: true, filter: { mask: 0 } },
+    { id: "x-bell", sensor: true, filter: { layers: 8, group: 9 } },
+    { id: "x-cape", body: "cloth" },
+    { id: "x-hat" },
+  ];
+  return {
+    dialect: "box2d",
+    colliders: [...Array.from({ length: plain }, (_, i) => ({ id: `plain${i}` })), ...special],
+    include: [
+      ["x-rock", "x-hill"],
+      ["x-arm", "x-env1"],
+    ],
+    exclude: [
+      ["cloth", "right"],
+      ["x-hat", "left"],
+      ["x-hat", "x-bell"],
+      ["cloth", "cloth"],
+    ],
+  };
+}
+
+for (const plain of [0, 500]) {
+  test(`every cell and reason is the library's, among ${plain} other colliders`, async ({ viewer, page }) => {
+    const { file } = await viewer.open(ladder(plain));
+    await page.getByRole("switch", { name: "Merge identical rows" }).uncheck();
+    for (const name of ["Search rows", "Search columns"]) await page.getByLabel(name).fill("X-");
+    const matrix = ask("matrix", file);
+    const names = matrix.names.slice(plain);
+    expect(await cells(page)).toEqual(matrix.rows.slice(plain).flatMap((row: string[]) => row.slice(plain)));
+
+    const shown = await page.evaluate(() =>
+      Array.from({ length: 100 }, (_, index) => {
+        document.querySelectorAll<HTMLElement>("[role=gridcell]")[index].click();
+        return [...document.querySelectorAll(".reason, .causes li")].map((line) => line.textContent);
+      }),
+    );
+    for (const [index, lines] of shown.entries()) {
+      const [a, b] = [names[Math.floor(index / 10)], names[index % 10]];
+      if (a === b) continue;
+      const told = ask("explain", file, a, b);
+      const others = told.cause_reasons.filter((reason: string) => reason !== told.reason);
+      expect(lines, `${a} and ${b}`).toEqual([told.reason, ...others]);
+    }
+  });
+}
+
+test("identical rows merge, and the grid scrolls to its last cell", async ({ viewer, page }) => {
+  await viewer.open(ladder(5000));
+  await expect(page.getByRole("rowheader").first()).toContainText("+4,999");
+  await page.getByRole("switch", { name: "Merge identical rows" }).uncheck();
+  await page.getByRole("grid").evaluate((grid) => grid.scrollTo(1e9, 1e9));
+  await expect(page.getByRole("rowheader").last()).toHaveText("x-hat");
+  await expect(page.getByRole("columnheader").last()).toHaveText("x-hat");
+  await expect(page.getByRole("gridcell").last()).toBeInViewport({ ratio: 0.9 });
+
+  await page.getByLabel("Search rows").fill("no such name");
+  await expect(page.getByText("No name matches")).toBeVisible();
+});
+
+test("an imported project is explained in its engine's words, by keyboard", async ({ viewer, page }) => {
+  const model = `<mujoco><worldbody><geom name="ground" type="plane" size="1 1 1"/>
+    <body name="thigh"><freejoint/><geom name="upper" size="1"/>
+    <body name="shin"><joint/><geom name="lower" size="1"/></body></body></worldbody></mujoco>`;
+  const { file } = await viewer.open(save(model, "leg.xml"));
+  await expect(page.locator("canvas")).toHaveCount(0);
+  expect(await cells(page)).toEqual(ask("matrix", file).rows.flat());
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await expect(page.locator(".reason")).toHaveText(ask("explain", file, "upper", "lower").reason);
+  await expect(page.locator(".reason")).toContainText("parent");
+});
+
+test("lint findings stand beside the matrix, and lead to their rows", async ({ viewer, page }) => {
+  const colliders = [{ id: "hero" }, { id: "coin", filter: { layers: 2, mask: 2 } }, { id: "wall" }];
+  const { file } = await viewer.open({ dialect: "box2d", colliders, expect: { coin: ["hero", "coin"] } });
+  let printed = "";
+  try {
+    tamis("lint", file, "--json");
+  } catch (negativeAnswer) {
+    printed = negativeAnswer.stdout;
+  }
+  const [finding] = JSON.parse(printed).findings;
+  const card = page.locator(".finding.error").first();
+  await expect(card).toContainText(finding.message);
+  await expect(card).toContainText(finding.fix);
+  await card.getByRole("button").click();
+  await expect(page.getByRole("rowheader")).toHaveText(finding.objects);
+});
