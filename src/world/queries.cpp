@@ -143,6 +143,7 @@ std::optional<Impact<D>> World<D>::time_of_impact(Collider a, const Pose<D>& end
   return tamis::time_of_impact(first.shape, of_a, second.shape, Movement<D>::between(second.pose, end_b));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): D is a template argument
 #define TAMIS_WORLD_QUERIES(D)                                                                                       \
   template std::optional<Found<SweepHit<D>>> World<D>::sweep(const Shape<D>&, const Pose<D>&, const Vec<D>&, double, \
                                                              const QueryFilter&) const;                              \
@@ -156,6 +157,7 @@ std::optional<Impact<D>> World<D>::time_of_impact(Collider a, const Pose<D>& end
   template std::optional<Manifold<D>> World<D>::manifold(Collider, Collider, double) const;                          \
   template void World<D>::manifolds(Collider, Collider, std::vector<Manifold<D>>&, double) const;                    \
   template std::optional<Impact<D>> World<D>::time_of_impact(Collider, const Pose<D>&, Collider, const Pose<D>&) const;
+// NOLINTEND(bugprone-macro-parentheses)
 
 TAMIS_WORLD_QUERIES(2)
 TAMIS_WORLD_QUERIES(3)

@@ -73,7 +73,10 @@ std::optional<Found<RayHit<D>>> RayQuery<D>::first_seam(const Ray<D>& ray, doubl
 
 template <int D>
 void RayQuery<D>::finish(const Ray<D>& ray, const Closest& closest, std::optional<Hit>& hit) const {
-  if (closest.crossing.grazed && (hit = first_seam(ray, closest.crossing.t))) return;
+  if (closest.crossing.grazed) {
+    hit = first_seam(ray, closest.crossing.t);
+    if (hit) return;
+  }
   if (!closest.crossing.hit()) return hit.reset();
   const Placed<D>& target = world_.placed[closest.index];
   // Field by field: a whole hit goes by way of the stack, and stalls there.

@@ -10,7 +10,7 @@ namespace tamis {
 namespace {
 
 template <int D>
-const Ray<D>& accepted_ray(const Ray<D>& ray) {
+Ray<D> accepted_ray(const Ray<D>& ray) {
   if (!ray::is_valid(ray)) refuse(check(ray));
   return ray;
 }
@@ -80,6 +80,7 @@ void World<D>::cast_rays_all(std::span<const Ray<D>> rays, std::vector<Found<Ray
   for (const std::vector<Found<RayHit<D>>>& found : by_job) hits.insert(hits.end(), found.begin(), found.end());
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): D is a template argument
 #define TAMIS_WORLD_RAYS(D)                                                                                  \
   template std::optional<Found<RayHit<D>>> World<D>::cast_ray(const Ray<D>&, const QueryFilter&) const;      \
   template bool World<D>::cast_ray_any(const Ray<D>&, const QueryFilter&) const;                             \
@@ -89,6 +90,7 @@ void World<D>::cast_rays_all(std::span<const Ray<D>> rays, std::vector<Found<Ray
   template void World<D>::cast_rays_any(std::span<const Ray<D>>, std::span<bool>, const QueryFilter&) const; \
   template void World<D>::cast_rays_all(std::span<const Ray<D>>, std::vector<Found<RayHit<D>>>&,             \
                                         std::vector<std::size_t>&, const QueryFilter&) const;
+// NOLINTEND(bugprone-macro-parentheses)
 
 TAMIS_WORLD_RAYS(2)
 TAMIS_WORLD_RAYS(3)

@@ -59,16 +59,28 @@ TEST(ObjFile, ReadsEveryWayOfWritingASquare) {
   EXPECT_EQ(io::parse_mesh("v 0.3 123456.789012345 1e-300", "a.obj").vertices[0], Vec3(0.3, 123456.789012345, 1e-300));
 }
 
+double area_of(const io::MeshFile& mesh) {
+  double area = 0;
+  for (const auto [a, b, c] : mesh.triangles) {
+    area += length(cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a])) / 2;
+  }
+  return area;
+}
+
 TEST(ObjFile, AConcaveFaceKeepsItsOutline) {
   const std::string dart = "v 0 0 0\nv 1 9 0\nv 2 0 0\nv 1 10 0\n";
   for (const std::string face : {"f 1 2 3 4", "f 2 3 4 1", "f 4 3 2 1"}) {
-    const io::MeshFile mesh = io::parse_mesh(dart + face, "dart.obj");
-    double area = 0;
-    for (const auto [a, b, c] : mesh.triangles) {
-      area += length(cross(mesh.vertices[b] - mesh.vertices[a], mesh.vertices[c] - mesh.vertices[a])) / 2;
-    }
-    EXPECT_EQ(area, 1) << face;
+    EXPECT_EQ(area_of(io::parse_mesh(dart + face, "dart.obj")), 1) << face;
   }
+}
+
+TEST(ObjFile, ALongCombIsCutIntoItsOwnArea) {
+  std::string text = "v 0 -1 0\nv 1000 -1 0\n", face = "f 1 2";
+  for (int x = 1000; x >= 0; --x) {
+    text += "v " + std::to_string(x) + (x % 2 == 0 ? " 0 0\n" : " 4 0\n");
+    face += " " + std::to_string(1003 - x);
+  }
+  EXPECT_EQ(area_of(io::parse_mesh(text + face, "comb.obj")), 3000);
 }
 
 TEST(ObjFile, NamesTheLineAndTheCause) {

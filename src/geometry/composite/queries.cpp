@@ -108,6 +108,7 @@ void for_each_part_pair(const ShapeData<D>& a, const Pose<D>& pose_a, const Shap
   composite::walk_pieces<D>(PieceWalk<D>::Measure::distance_in_order, margin, a, {pose_a}, b, {pose_b}, test);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): D is a template argument
 #define TAMIS_COMPOSITE_QUERIES(D)                                                                                   \
   template std::optional<Separation<D>> composite_contact(const ShapeData<D>&, const Pose<D>&, const ShapeData<D>&,  \
                                                           const Pose<D>&, double);                                   \
@@ -118,6 +119,7 @@ void for_each_part_pair(const ShapeData<D>& a, const Pose<D>& pose_a, const Shap
                                                      const Movement<D>&);                                            \
   template void for_each_part_pair(const ShapeData<D>&, const Pose<D>&, const ShapeData<D>&, const Pose<D>&, double, \
                                    FunctionRef<void(const ConvexPart<D>&, const ConvexPart<D>&)>);
+// NOLINTEND(bugprone-macro-parentheses)
 
 TAMIS_COMPOSITE_QUERIES(2)
 TAMIS_COMPOSITE_QUERIES(3)

@@ -115,7 +115,7 @@ class GltfScene {
       return corners;
     }
     for (const double index : model_.numbers(primitive.indices, 1)) {
-      if (!(index >= 0 && index < static_cast<double>(count))) {
+      if (std::isnan(index) || index < 0 || index >= static_cast<double>(count)) {
         model_.fail(fmt::format("meshes[{}]: the index {} is out of range for {} vertices", mesh, index, count));
       }
       corners.push_back(static_cast<std::uint32_t>(first + static_cast<std::size_t>(index)));

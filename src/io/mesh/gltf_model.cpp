@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "io/json/reader.hpp"
@@ -179,7 +180,7 @@ std::vector<double> GltfModel::numbers(int accessor, std::size_t width) const {
       read({sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset), count, width,
             given.componentType, given.normalized});
   for (std::size_t i = 0; i < count; ++i) {
-    if (!(places[i] >= 0 && places[i] < static_cast<double>(given.count))) {
+    if (std::isnan(places[i]) || places[i] < 0 || places[i] >= static_cast<double>(given.count)) {
       fail(fmt::format("accessors[{}] has the sparse index {}, which is out of range", accessor, places[i]));
     }
     std::copy_n(&changes[i * width], width, &values[static_cast<std::size_t>(places[i]) * width]);

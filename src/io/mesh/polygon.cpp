@@ -65,6 +65,8 @@ void add_polygon(std::span<const std::uint32_t> corners, MeshFile& mesh) {
     if (!outline.is_ear(i)) continue;
     mesh.triangles.push_back(outline.cut(i));
     tries = outline.size() + 1;
+    // Only the corners beside a cut can have become ears, so they come next: a spiral has no others.
+    i += outline.size() - 2;
   }
   add_fan(outline.corners(), mesh);
 }
