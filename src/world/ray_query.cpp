@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "geometry/composite/parts.hpp"
 #include "geometry/ray/seams.hpp"
 
 namespace tamis {
@@ -20,15 +19,12 @@ constexpr std::size_t rays_to_repay_a_collider = 3;
 template <int D>
 RayQuery<D>::RayQuery(const WorldState<D>& world, const QueryFilter& filter, std::size_t ray_count)
     : world_(world), gate_(world, filter) {
-  if (ray_count < ray::batch_size) return;
-  pieces_ = gate_.most_admitted();
-  if (ray_count < rays_to_repay_a_collider * pieces_) return;
+  if (ray_count < ray::batch_size || ray_count < rays_to_repay_a_collider * gate_.most_admitted()) return;
   std::vector<Aabb<D>> boxes;
   gate_.search(search_from(spatial::Search::Kind::overlap, Aabb<D>::everything()),
                [&](std::uint32_t index, double /*limit*/) {
                  indices_.push_back(index);
                  boxes.push_back(world.boxes[index]);
-                 pieces_ += composite::pieces_of(world.placed[index].shape) - 1;
                });
   // A level or a terrain is often the only collider, and its own tree is the only one worth walking.
   if (boxes.size() == 1) boxes.front() = Aabb<D>::everything();
@@ -148,10 +144,9 @@ void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::P
 }
 
 template <int D>
-void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits,
-                       const std::size_t* places) const {
+void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits) const {
   if (!tree_) {
-    for (std::size_t i = 0; i < rays.size(); ++i) hits[places[i]] = cast(rays[i], wanted);
+    for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = cast(rays[i], wanted);
     return;
   }
   std::array<ray::Probe<D>, ray::batch_size> probes;
@@ -159,7 +154,7 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
   std::array<Closest, ray::batch_size> closest;
   for (std::size_t i = 0; i < rays.size(); ++i) {
     ray::make_in(probes[i], [&] { return ray::probe_of(rays[i]); });
-    const auto* hit = reinterpret_cast<const char*>(&hits[places[i]]);
+    const auto* hit = reinterpret_cast<const char*>(&hits[i]);
     hwy::Prefetch(hit);
     hwy::Prefetch(hit + sizeof(std::optional<Hit>) - 1);
   }
@@ -171,7 +166,7 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
     for (const CastVisit& visit : visits)
       casts[visit.cast].max_t = closest[visit.cast].limit(probes[visit.cast].max_t, wanted);
   });
-  for (std::size_t i = 0; i < rays.size(); ++i) finish(rays[i], closest[i], hits[places[i]]);
+  for (std::size_t i = 0; i < rays.size(); ++i) finish(rays[i], closest[i], hits[i]);
 }
 
 template <int D>

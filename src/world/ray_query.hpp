@@ -20,14 +20,11 @@ class RayQuery {
   /// For enough rays, it builds a tree that suits them better than the world's own, of the admitted colliders alone.
   RayQuery(const WorldState<D>& world, const QueryFilter& filter, std::size_t ray_count = 1);
 
-  /// For `Wanted::any`, some hit of each ray. Takes up to `ray::batch_size` rays, and sets `hits[places[i]]`.
-  void cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits,
-            const std::size_t* places) const;
+  /// For `Wanted::any`, some hit of each ray. Takes up to `ray::batch_size` rays.
+  void cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::optional<Hit>* hits) const;
   std::optional<Hit> cast(const Ray<D>& ray, ray::Wanted wanted) const;
   /// Appends the first hit on each collider, in order of t.
   void cast_all(const Ray<D>& ray, std::vector<Hit>& hits) const;
-  /// Roughly how many convex pieces a batch can reach.
-  std::uint64_t pieces() const { return pieces_; }
 
  private:
   /// The closest crossing so far, in its collider's frame.
@@ -49,7 +46,6 @@ class RayQuery {
   QueryGate<D> gate_;
   std::optional<StaticTree<D>> tree_;
   std::vector<std::uint32_t> indices_;  // of the tree's items
-  std::uint64_t pieces_ = 0;
 };
 
 }  // namespace tamis

@@ -39,24 +39,22 @@ void World<D>::cast_rays(std::span<const Ray<D>> rays, std::span<std::optional<F
                          const QueryFilter& filter) const {
   ray::require_room(rays.size(), hits.size());
   const RayQuery<D> query(*state_, filter, rays.size());
-  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
-    query.cast(batch, ray::Wanted::closest, hits.data(), places);
+  const auto cast = [&](std::span<const Ray<D>> batch, std::size_t first) {
+    query.cast(batch, ray::Wanted::closest, &hits[first]);
   };
-  ray::for_each_batch<D>(options().executor, rays, query.pieces(), cast);
+  ray::for_each_batch<D>(options().executor, rays, cast);
 }
 
 template <int D>
 void World<D>::cast_rays_any(std::span<const Ray<D>> rays, std::span<bool> hits, const QueryFilter& filter) const {
   ray::require_room(rays.size(), hits.size());
   const RayQuery<D> query(*state_, filter, rays.size());
-  std::array<std::size_t, ray::batch_size> in_order;
-  std::iota(in_order.begin(), in_order.end(), 0);
-  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
+  const auto cast = [&](std::span<const Ray<D>> batch, std::size_t first) {
     std::array<std::optional<Found<RayHit<D>>>, ray::batch_size> found;
-    query.cast(batch, ray::Wanted::any, found.data(), in_order.data());
-    for (std::size_t i = 0; i < batch.size(); ++i) hits[places[i]] = found[i].has_value();
+    query.cast(batch, ray::Wanted::any, found.data());
+    for (std::size_t i = 0; i < batch.size(); ++i) hits[first + i] = found[i].has_value();
   };
-  ray::for_each_batch<D>(options().executor, rays, query.pieces(), cast);
+  ray::for_each_batch<D>(options().executor, rays, cast);
 }
 
 template <int D>
@@ -65,12 +63,12 @@ void World<D>::cast_rays_all(std::span<const Ray<D>> rays, std::vector<Found<Ray
   const RayQuery<D> query(*state_, filter, rays.size());
   std::vector<std::vector<Found<RayHit<D>>>> by_job(rays.size() / ray::rays_a_job + 1);
   std::vector<std::size_t> counts(rays.size() + 1);
-  ray::for_each_batch<D>(options().executor, rays, 0, [&](std::span<const Ray<D>> batch, const std::size_t* places) {
-    std::vector<Found<RayHit<D>>>& found = by_job[places[0] / ray::rays_a_job];
+  ray::for_each_batch<D>(options().executor, rays, [&](std::span<const Ray<D>> batch, std::size_t first) {
+    std::vector<Found<RayHit<D>>>& found = by_job[first / ray::rays_a_job];
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const std::size_t before = found.size();
       query.cast_all(batch[i], found);
-      counts[places[i] + 1] = found.size() - before;
+      counts[first + i + 1] = found.size() - before;
     }
   });
   offsets.resize(counts.size());

@@ -198,17 +198,17 @@ TEST(SceneQueries, AgreeWithBruteForceInEveryDialectOnEverySimdTarget) {
 
 TEST(SceneQueries, AgreeWithBruteForceOnThreads) { run_query_trials(100, 4, plain_threads(3)); }
 
-TEST(SceneQueries, SortingALargeBatchOnThreadsChangesNoAnswer) {
+TEST(SceneQueries, ABatchOnALoneMeshOnThreadsChangesNoAnswer) {
   Draw<3> draw{Random(9)};
-  const Shape3 ball = bumpy_ball(draw.random, 125);
+  const Shape3 ball = bumpy_ball(draw.random, 60);
   World3 world({}, {.executor = plain_threads(2)});
   world.add({.shape = ball});
   world.update();
-  std::vector<Ray3> rays(17'000);
+  std::vector<Ray3> rays(3000);
   for (Ray3& ray : rays) ray = draw.ray(2);
   std::vector<std::optional<Found<RayHit<3>>>> in_world(rays.size());
   std::vector<std::optional<RayHit<3>>> on_shape(rays.size());
-  std::array<bool, 17'000> any{};
+  std::array<bool, 3000> any{};
   world.cast_rays(rays, in_world);
   world.cast_rays_any(rays, any);
   cast_rays(ball, {}, rays, on_shape);

@@ -18,6 +18,11 @@ constexpr std::uint64_t max_pieces = 1'000'000'000;
 constexpr std::size_t most_to_bound = 16;
 
 template <int D>
+std::uint64_t pieces_of(const Shape<D>& shape) {
+  return shape.data().core == Core::composite ? as<PartsData>(shape.data()).pieces : 1;
+}
+
+template <int D>
 std::uint32_t depth_of(const Shape<D>& shape) {
   return shape.data().core == Core::composite ? as<PartsData>(shape.data()).depth : 0;
 }

@@ -29,11 +29,6 @@ struct PartsData : CompositeData<D> {
   }
 };
 
-template <int D>
-std::uint64_t pieces_of(const Shape<D>& shape) {
-  return shape.data().core == Core::composite ? as<PartsData>(shape.data()).pieces : 1;
-}
-
 /// Takes boxes from one frame to boxes that hold them in another.
 template <int D>
 class BoxMap {

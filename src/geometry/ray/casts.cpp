@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "geometry/arguments.hpp"
-#include "geometry/composite/parts.hpp"
 #include "geometry/ray/batches.hpp"
 #include "geometry/ray/seams.hpp"
 
@@ -50,15 +49,15 @@ void cast_in_batches(const Shape<D>& shape, const Pose<D>& given, std::span<cons
                      std::span<std::optional<RayHit<D>>> hits, const Executor& executor) {
   require_room(rays.size(), hits.size());
   const Pose<D> pose = accepted(given);
-  const auto cast = [&](std::span<const Ray<D>> batch, const std::size_t* places) {
+  const auto cast = [&](std::span<const Ray<D>> batch, std::size_t first) {
     std::array<Probe<D>, batch_size> probes;
     std::array<Crossing<D>, batch_size> crossings;
     for (std::size_t i = 0; i < batch.size(); ++i)
       make_in(probes[i], [&] { return probe_in(pose, probe_of(batch[i])); });
     cross_batch<D>(shape.data(), {probes.data(), batch.size()}, crossings.data());
-    for (std::size_t i = 0; i < batch.size(); ++i) hits[places[i]] = closest_hit(shape, pose, batch[i], crossings[i]);
+    for (std::size_t i = 0; i < batch.size(); ++i) hits[first + i] = closest_hit(shape, pose, batch[i], crossings[i]);
   };
-  for_each_batch<D>(executor, rays, composite::pieces_of(shape), cast);
+  for_each_batch<D>(executor, rays, cast);
 }
 
 }  // namespace
