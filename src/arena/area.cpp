@@ -89,13 +89,13 @@ Area enclosure(const LayoutDef& def) {
 }
 
 void require_positive(std::string_view owner, std::string_view what, double value) {
-  if (!(value >= 1 / max_coordinate && value <= max_coordinate)) {
+  if (std::isnan(value) || value < 1 / max_coordinate || value > max_coordinate) {
     fail(fmt::format("{}: {} must be a finite number above 0, but is {}", owner, what, value));
   }
 }
 
 void require_non_negative(std::string_view owner, std::string_view what, double value) {
-  if (!(value >= 0 && value <= max_coordinate)) {
+  if (std::isnan(value) || value < 0 || value > max_coordinate) {
     fail(fmt::format("{}: {} must be a finite number, 0 or more, but is {}", owner, what, value));
   }
 }

@@ -75,7 +75,7 @@ Mover3 checked_mover(const AgentDef& agent, const ArenaDef& def) {
   require_finite(owner, "heading", {agent.heading, 0});
   require_non_negative(owner, "elevation", agent.elevation);
   require_positive(owner, "the sensors' range", agent.sensors.range.value_or(1));
-  if (!(agent.sensors.fov >= 0 && agent.sensors.fov <= 360)) {
+  if (std::isnan(agent.sensors.fov) || agent.sensors.fov < 0 || agent.sensors.fov > 360) {
     fail(fmt::format("{}: the sensors' fov must be from 0 to 360 degrees, but is {}", owner, agent.sensors.fov));
   }
   require_valid_moves(agent.moves, owner, def);

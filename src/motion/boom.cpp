@@ -27,7 +27,7 @@ std::optional<Found<SweepHit<D>>> first_met(const World<D>& world, const Shape<D
 
 template <int D>
 Boom<D>::Boom(double radius, double margin) : margin_(margin) {
-  if (!(radius >= 0 && radius <= max_coordinate && margin >= 0 && margin <= max_coordinate)) {
+  if (!in_range(Vec2{radius, margin}) || radius < 0 || margin < 0) {
     fail(fmt::format("a boom's radius and margin must be finite, 0 or more, but are {} and {}", radius, margin));
   }
   ball_ = ball<D>(radius);

@@ -24,13 +24,13 @@ Shape<D> upright_shape(const MoverDef<D>& def, double radius) {
 
 template <int D>
 Problem check(const MoverDef<D>& def) {
-  if (!(def.radius >= 1e-30 && def.radius <= max_coordinate)) {
+  if (std::isnan(def.radius) || def.radius < 1 / max_coordinate || def.radius > max_coordinate) {
     return fmt::format("radius must be a finite number above 0, but is {}", def.radius);
   }
   if (auto problem = check_length("height", def.height)) return problem;
   if (auto problem = check_length("step_height", def.step_height)) return problem;
   if (auto problem = check_length("max_drop", def.max_drop)) return problem;
-  if (!(def.max_slope >= 0 && def.max_slope <= 89)) {
+  if (std::isnan(def.max_slope) || def.max_slope < 0 || def.max_slope > 89) {
     return fmt::format("max_slope must be from 0 to 89 degrees, but is {}", def.max_slope);
   }
   if (!in_range(def.up)) return "up must be finite";

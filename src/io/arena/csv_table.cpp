@@ -30,7 +30,7 @@ bool groups_thousands(std::string_view cell, std::size_t at) {
   while (before < at && is_digit(cell[at - before - 1])) ++before;
   while (at + after + 1 < cell.size() && is_digit(cell[at + after + 1])) ++after;
   const bool leads = at == before || cell[at - before - 1] == '-';
-  return after == 3 && before >= 1 && before <= 3 && !(leads && cell[at - before] == '0');
+  return after == 3 && before >= 1 && before <= 3 && (!leads || cell[at - before] != '0');
 }
 
 }  // namespace
