@@ -148,7 +148,8 @@ std::vector<std::string> unity_slots(const Setup& setup) {
     };
     std::size_t slot = 0;
     while (slot < unity_layer_count && (slot == 3 || !fits(slot))) ++slot;
-    if (slot == unity_layer_count && !fits(slot = 3)) fail("Unity has 27 free layers, and this setup needs more");
+    if (slot == unity_layer_count) slot = 3;  // the last resort: older versions of Unity reserve it
+    if (!fits(slot)) fail("Unity has 27 free layers, and this setup needs more");
     slots[slot] = layer;
   }
   return slots;
