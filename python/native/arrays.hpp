@@ -58,7 +58,8 @@ template <class T, class Item>
 Array<T> to_array(std::vector<Item> items) {
   auto owned = std::make_unique<std::vector<Item>>(std::move(items));
   owned->reserve(1);  // an empty array still needs an address
-  const std::array<std::size_t, 2> shape{owned->size(), sizeof(Item) / sizeof(T)};
+  constexpr std::size_t number_size = sizeof(T);
+  const std::array<std::size_t, 2> shape{owned->size(), sizeof(Item) / number_size};
   void* data = owned->data();
   const nb::capsule owner(owned.release(), [](void* held) noexcept { delete static_cast<std::vector<Item>*>(held); });
   return {data, shape[1] == 1 ? 1U : 2U, shape.data(), owner};

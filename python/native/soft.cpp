@@ -158,8 +158,8 @@ void bind_soft_edits(nb::class_<System>& system) {
 nb::dict near_pair_table(const std::vector<soft::NearPair>& pairs) {
   Columns<soft::NearPair> columns(pairs);
   columns.add("distance", &soft::NearPair::distance);
-  for (const auto& [suffix, side] : {std::pair("_a", &soft::NearPair::a), std::pair("_b", &soft::NearPair::b)}) {
-    const auto column = [&, suffix = suffix, side = side](const char* stem, auto field) {
+  const auto add_side = [&](const char* suffix, soft::Part soft::NearPair::* side) {
+    const auto column = [&](const char* stem, auto field) {
       columns.add((std::string(stem) + suffix).c_str(), [&](const soft::NearPair& pair) { return pair.*side.*field; });
     };
     column("object", &soft::Part::object);
@@ -170,7 +170,9 @@ nb::dict near_pair_table(const std::vector<soft::NearPair>& pairs) {
     vertices.reserve(pairs.size());
     for (const soft::NearPair& pair : pairs) vertices.push_back((pair.*side).vertices);
     columns.dict[(std::string("vertices") + suffix).c_str()] = to_array<std::uint32_t>(std::move(vertices));
-  }
+  };
+  add_side("_a", &soft::NearPair::a);
+  add_side("_b", &soft::NearPair::b);
   return columns.dict;
 }
 

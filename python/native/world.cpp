@@ -124,14 +124,14 @@ void bind_world(nb::module_& module) {
       .def("update_where",
            [](W& self, const nb::callable& keep) {
              // The test sees all contacts at once, so it takes a first pass to collect them.
-             W trial = self;
+             const W before = self;  // `keep` might edit the world
+             W trial = before;
              without_gil([&] { trial.update(); });
              const auto verdicts = nb::cast<Column<bool>>(keep(table_of(trial.contacts())));
              const Spread kept(verdicts, trial.contacts().size());
              std::size_t next = 0;
-             W result = self;
-             result.set_predicate(
-                 [&](const Contact<D>& /*contact*/) { return next < trial.contacts().size() && kept[next++]; });
+             W result = before;
+             result.set_predicate([&](const Contact<D>& /*contact*/) { return kept[next++]; });
              without_gil([&] { result.update(); });
              result.set_predicate({});
              self = std::move(result);

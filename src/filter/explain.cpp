@@ -30,7 +30,7 @@ std::string bits_reason(const Scheme& scheme, const Speaker& a, const Speaker& b
   const std::string_view engine = scheme.info().engine;
   const MaskRule rule = scheme.info().pair_rule;
   if (rule == MaskRule::one_way) {
-    const std::string own = fmt::format("{}: in {} each side goes by its own mask", sight(scheme, a, b), engine);
+    std::string own = fmt::format("{}: in {} each side goes by its own mask", sight(scheme, a, b), engine);
     if (a_sees == b_sees) return own;
     return fmt::format("{}, and {} {} {}", own, b.name, b_sees ? "does meet" : "does not meet", a.name);
   }
@@ -61,6 +61,14 @@ std::string table_reason(const LayerTable& table, const Speaker& a, const Speake
                      name(match.response));
 }
 
+std::string disabled_reason(std::string_view one, std::string_view other) {
+  return other.empty() ? fmt::format("{} is disabled", one) : fmt::format("{} and {} are disabled", one, other);
+}
+
+std::string layers_reason(const Scheme& scheme, const LayerTable& table, const Speaker& a, const Speaker& b) {
+  return scheme.dialect() == Dialect::named ? table_reason(table, a, b) : bits_reason(scheme, a, b);
+}
+
 std::string group_reason(const DialectInfo& dialect, std::int64_t group, Response response) {
   const std::string_view kind = dialect.group_rule == GroupRule::ignore ? "" : group > 0 ? "positive " : "negative ";
   return fmt::format("both have {} {}, and a shared {}group {} collides, whatever the layers say", dialect.group_key,
@@ -82,11 +90,8 @@ Explanation Sieve::explain(std::uint32_t a, std::uint32_t b, std::string_view a_
     if (keeps_apart) told.causes.push_back({rule, reason});
   };
 
-  if (!first.enabled || !second.enabled) {
-    tell(Rule::disabled, true,
-         first.enabled == second.enabled && a != b ? fmt::format("{} and {} are disabled", a_name, b_name)
-                                                   : fmt::format("{} is disabled", first.enabled ? b_name : a_name));
-  }
+  if (!first.enabled) tell(Rule::disabled, true, disabled_reason(a_name, second.enabled || a == b ? "" : b_name));
+  if (first.enabled && !second.enabled) tell(Rule::disabled, true, disabled_reason(b_name, ""));
   if (envs_differ(first.env, second.env)) {
     tell(Rule::env, true, fmt::format("{} is in env {} and {} in env {}", a_name, first.env, b_name, second.env));
   }
@@ -108,8 +113,7 @@ Explanation Sieve::explain(std::uint32_t a, std::uint32_t b, std::string_view a_
     }
     if (grouped != Response::block) {
       tell(Rule::layers, by_layers(side_a.of, side_b.of) == Response::ignore,
-           scheme_.dialect() == Dialect::named ? table_reason(*scheme_.table_, side_a, side_b)
-                                               : bits_reason(scheme_, side_a, side_b));
+           layers_reason(scheme_, *scheme_.table_, side_a, side_b));
     }
   }
 

@@ -32,13 +32,14 @@ void fail_too_many_pairs(std::size_t max_pairs) {
 
 void PairSearch::run(const Forest& forest, spatial::Boxes boxes, const Executor& executor, std::size_t max_pairs,
                      std::vector<Pair>& pairs) {
-  if (!try_run(forest, boxes, Scope::all, executor, max_pairs, packed_)) fail_too_many_pairs(max_pairs);
-  pairs.resize(packed_.size());
-  std::ranges::transform(packed_, pairs.begin(), unpack);
+  const auto packed = try_run(forest, boxes, Scope::all, executor, max_pairs);
+  if (!packed) fail_too_many_pairs(max_pairs);
+  pairs.resize(packed->size());
+  std::ranges::transform(*packed, pairs.begin(), unpack);
 }
 
-bool PairSearch::try_run(const Forest& forest, spatial::Boxes boxes, Scope scope, const Executor& executor,
-                         std::size_t most, std::vector<std::uint64_t>& found) {
+std::optional<std::span<std::uint64_t>> PairSearch::try_run(const Forest& forest, spatial::Boxes boxes, Scope scope,
+                                                            const Executor& executor, std::size_t most) {
   const std::size_t bucket_tasks = plan_tasks(forest, scope);
   workers_.resize(executor.threads());
   for (Worker& worker : workers_) worker.found.clear();
@@ -63,9 +64,9 @@ bool PairSearch::try_run(const Forest& forest, spatial::Boxes boxes, Scope scope
     total += worker.found.size() - before;
   };
   executor.parallel_for(tasks_.size(), 1, run_task);
-  if (total > most) return false;
-  merge_into(found, executor);
-  return true;
+  if (total > most) return std::nullopt;
+  merge(executor);
+  return workers_[0].found;
 }
 
 std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
@@ -86,7 +87,7 @@ std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
   return bucket_tasks;
 }
 
-void PairSearch::merge_into(std::vector<std::uint64_t>& found, const Executor& executor) {
+void PairSearch::merge(const Executor& executor) {
   const bool worth_threads = workers_[0].found.size() > 4096;
   executor.parallel_for(workers_.size(), worth_threads ? 1 : workers_.size(),
                         [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
@@ -94,12 +95,10 @@ void PairSearch::merge_into(std::vector<std::uint64_t>& found, const Executor& e
                         });
   for (std::size_t stride = 1; stride < workers_.size(); stride *= 2) {
     for (std::size_t i = 0; i + stride < workers_.size(); i += 2 * stride) {
-      merge_packed(workers_[i].found, workers_[i + stride].found, found);
-      workers_[i].found.swap(found);
+      merge_packed(workers_[i].found, workers_[i + stride].found, merged_);
+      workers_[i].found.swap(merged_);
     }
   }
-  found.resize(workers_[0].found.size());  // unlike assign, this grows with room to spare
-  std::ranges::copy(workers_[0].found, found.begin());
 }
 
 }  // namespace tamis::pairs

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,10 +22,10 @@ enum class Scope : std::uint8_t {
 /// Lists a forest's pairs. It holds nothing but working memory.
 class PairSearch {
  public:
-  /// Sets `found` to the packed pairs that overlap and are not ignored both ways, in ascending order.
-  /// Returns false, soon, where there are more than `most`. The forest must be updated.
-  bool try_run(const Forest& forest, spatial::Boxes boxes, Scope scope, const Executor& executor, std::size_t most,
-               std::vector<std::uint64_t>& found);
+  /// The packed pairs that overlap and are not ignored both ways, in ascending order, until the next call.
+  /// Returns nothing, soon, where there are more than `most`. The forest must be updated.
+  std::optional<std::span<std::uint64_t>> try_run(const Forest& forest, spatial::Boxes boxes, Scope scope,
+                                                  const Executor& executor, std::size_t most);
   /// All pairs. More than `max_pairs` are an error.
   void run(const Forest& forest, spatial::Boxes boxes, const Executor& executor, std::size_t max_pairs,
            std::vector<Pair>& pairs);
@@ -37,11 +38,12 @@ class PairSearch {
 
   /// Returns how many of the tasks are for buckets; those for the circles follow.
   std::size_t plan_tasks(const Forest& forest, Scope scope);
-  void merge_into(std::vector<std::uint64_t>& found, const Executor& executor);
+  /// Leaves all pairs with the first worker.
+  void merge(const Executor& executor);
 
   std::vector<spatial::WalkTask> tasks_;
   std::vector<Worker> workers_;
-  std::vector<std::uint64_t> packed_;
+  std::vector<std::uint64_t> merged_;
 };
 
 inline Pair unpack(std::uint64_t pair) { return {high_half(pair), low_half(pair)}; }

@@ -141,10 +141,10 @@ bool Tracker<D>::begin_hold(const Executor& executor, std::size_t max_pairs) {
   set_reaches(moved_, executor, [&](std::uint32_t id) { return stretched(boxes_[id], reaches_[id], *forecast); });
   forest_.update(as_boxes<D>(reaches_), executor);
   const std::size_t worth_holding = std::min(max_pairs, 8 * (*last_count_ + moved_.size()) + 64);
-  if (!memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::settled, executor, worth_holding, held_.packed)) {
-    return false;
-  }
-  hold_->budget = moved_.size() / 3 + held_.packed.size() / 8 + 8;
+  const auto near = memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::settled, executor, worth_holding);
+  if (!near) return false;
+  held_.hold(*near);
+  hold_->budget = moved_.size() / 3 + near->size() / 8 + 8;
   return true;
 }
 
@@ -187,10 +187,9 @@ bool Tracker<D>::follow_moves(const Executor& executor) {
 template <int D>
 bool Tracker<D>::check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs) {
   const spatial::Boxes boxes = as_boxes<D>(boxes_);
-  std::vector<std::uint64_t>& fresh = memory_.fresh;
-  if (!memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::recent, executor, max_pairs, fresh)) return false;
-  fresh.resize(spatial::keep_overlapping(boxes, fresh, fresh.data()));
-  held_.check(boxes, strays_, fresh, executor, pairs);
+  const auto fresh = memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::recent, executor, max_pairs);
+  if (!fresh) return false;
+  held_.check(boxes, strays_, fresh->first(spatial::keep_overlapping(boxes, *fresh, fresh->data())), executor, pairs);
   return pairs.size() <= max_pairs;
 }
 

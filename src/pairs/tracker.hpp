@@ -50,7 +50,6 @@ class Tracker {
   struct Memory {
     PairSearch search;
     std::vector<std::vector<std::uint32_t>> escaped;  ///< by worker
-    std::vector<std::uint64_t> fresh;
   };
 
   Pace measure_pace() const;
