@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "tamis/core/aabb.hpp"
@@ -102,6 +103,84 @@ struct ShapeDef {
 
 template <int D>
 Problem check(const ShapeDef<D>& def);
+
+// Inline, since GCC and Clang give a constrained member different symbols: one could not link to the other's library.
+
+template <int D>
+Shape<D> Shape<D>::sphere(double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::sphere, .radius = radius});
+}
+
+template <int D>
+Shape<D> Shape<D>::circle(double radius)
+  requires(D == 2)
+{
+  return Shape({.type = ShapeType::sphere, .radius = radius});
+}
+
+template <int D>
+Shape<D> Shape<D>::capsule(const Vec<D>& from, const Vec<D>& to, double radius) {
+  return Shape({.type = ShapeType::capsule, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::box(const Vec<D>& half_extents) {
+  return Shape({.type = ShapeType::box, .half_extents = half_extents});
+}
+
+template <int D>
+Shape<D> Shape<D>::hull(const std::vector<Vec3>& points, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::hull, .radius = radius, .points = points});
+}
+
+template <int D>
+Shape<D> Shape<D>::polygon(const std::vector<Vec2>& points, double radius)
+  requires(D == 2)
+{
+  return Shape({.type = ShapeType::hull, .radius = radius, .points = points});
+}
+
+template <int D>
+Shape<D> Shape<D>::cylinder(const Vec3& from, const Vec3& to, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::cylinder, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::cone(const Vec3& from, const Vec3& to, double radius)
+  requires(D == 3)
+{
+  return Shape({.type = ShapeType::cone, .radius = radius, .from = from, .to = to});
+}
+
+template <int D>
+Shape<D> Shape<D>::halfspace(const Vec<D>& normal) {
+  return Shape({.type = ShapeType::halfspace, .normal = normal});
+}
+
+template <int D>
+Shape<D> Shape<D>::mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles)
+  requires(D == 3)
+{
+  ShapeDef<3> def{.type = ShapeType::mesh};
+  def.points = std::move(vertices);
+  def.triangles = std::move(triangles);
+  return Shape(std::move(def));
+}
+
+template <int D>
+Shape<D> Shape<D>::chain(std::vector<Vec2> points, bool loop)
+  requires(D == 2)
+{
+  ShapeDef<2> def{.type = ShapeType::mesh, .loop = loop};
+  def.points = std::move(points);
+  return Shape(std::move(def));
+}
 
 using Shape2 = Shape<2>;
 using Shape3 = Shape<3>;
