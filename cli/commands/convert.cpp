@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "frame/input.hpp"
-#include "tamis/io/project.hpp"
+#include "tamis/io/convert.hpp"
 
 namespace tamis::cli {
 namespace {
@@ -19,37 +19,6 @@ audit::Conversion convert_input(Call& call, const io::Input& input, const audit:
     call.note("with --keep-pairs the project's listed pairs stay lists, and the bits have less to do");
   }
   return conversion;
-}
-
-/// Every object gets a filter of its own, so the types need none.
-void write_converted(io::SoftScene scene, const audit::Setup& converted, const std::string& path) {
-  scene.def.scheme = converted.scheme();
-  for (auto& [name, material] : scene.def.types) material.filter = {};
-  for (std::uint32_t i = 0; i < converted.size(); ++i) {
-    std::visit([&](auto& object) { object.filter = converted.sieve().traits(i).filter; }, scene.def.objects.at(i));
-  }
-  io::write_soft_scene(scene, path);
-}
-
-/// A scene keeps its shapes and poses, and so do an arena's pieces.
-void write_converted(const io::Input& input, const audit::Setup& converted, const std::string& path) {
-  if (const auto* soft = std::get_if<io::SoftScene>(&input.content)) {
-    write_converted(*soft, converted, path);
-    return;
-  }
-  if (std::holds_alternative<audit::Setup>(input.content)) {
-    io::write_scene(io::shapeless_scene(converted), path);
-    return;
-  }
-  const auto write = [&](auto scene) {
-    scene.scheme = converted.scheme();
-    for (std::uint32_t i = 0; i < converted.size(); ++i) {
-      scene.colliders.at(i).filter = converted.sieve().traits(i).filter;
-      scene.colliders.at(i).layers_listed = true;
-    }
-    io::write_scene(scene, path);
-  };
-  std::visit(write, io::to_scene(input));
 }
 
 Status report_conflicts(Call& call, const audit::Setup& setup, const audit::Conversion& conversion) {
@@ -112,7 +81,7 @@ Status run_convert(Call& call) {
 
   const audit::Setup& converted = *conversion.setup;
   const std::optional<std::string> code = language ? std::optional(audit::emit(converted, *language)) : std::nullopt;
-  if (call.has("--output")) write_converted(input, converted, output);
+  if (call.has("--output")) io::write_converted(input, converted, output);
   if (code && converted.sieve().has_listed_pairs())
     call.note("the emitted filters leave out the include and exclude pairs");
 

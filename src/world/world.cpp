@@ -12,7 +12,7 @@ namespace tamis {
 namespace {
 
 WorldOptions checked(WorldOptions options) {
-  if (!(options.margin >= 0 && options.margin <= max_coordinate)) {
+  if (!(options.margin >= 0) || options.margin > max_coordinate) {
     fail(fmt::format("margin must be from 0 to 1e30, not {}", options.margin));
   }
   return options;
