@@ -26,8 +26,8 @@ export interface Rules {
   names: string[];
   /** Where each entry is written; empty for a very large input. */
   places: string[];
-  /** Largest first. Groups are no part of a class here. */
-  classes: { label: string; detail: string; size: number; sensor: boolean; enabled: boolean }[];
+  /** Largest first. Groups are no part of a class here. Of very many, only the first are put into words. */
+  classes: { label?: string; detail?: string; size: number; sensor: boolean; enabled: boolean }[];
   classOf: Words;
   /** Entries with the same number have identical rows and columns. */
   foldOf: Words;

@@ -11,7 +11,7 @@
 namespace tamis::io::page {
 namespace {
 
-constexpr std::size_t most_findings = 500, most_finding_objects = 100, most_places = 20'000;
+constexpr std::size_t most_findings = 500, most_finding_objects = 100, most_places = 20'000, most_worded_classes = 2000;
 
 void join_to(std::string& list, std::string_view item, std::string_view separator) {
   if (!list.empty()) list += separator;
@@ -30,7 +30,7 @@ std::string layer_names(const Scheme& scheme, std::uint64_t bits) {
   return open == std::string::npos ? described : described.substr(open + 1, described.size() - open - 2);
 }
 
-void write_class(JsonWriter& json, const Scheme& scheme, const Traits& traits, std::uint32_t size) {
+void write_class_words(JsonWriter& json, const Scheme& scheme, const Traits& traits) {
   std::string label, detail;
   if (scheme.dialect() == Dialect::named) {
     for (const std::string& layer : traits.filter.names()) join_to(label, layer, ", ");
@@ -41,8 +41,19 @@ void write_class(JsonWriter& json, const Scheme& scheme, const Traits& traits, s
   if (traits.is_static) join_to(detail, "static", ", ");
   if (traits.sensor) join_to(detail, "sensor", ", ");
   if (!traits.enabled) join_to(detail, "disabled", ", ");
-  json.begin_object().field("label", label).field("detail", detail).field("size", size);
-  json.field("sensor", traits.sensor).field("enabled", traits.enabled).end();
+  json.field("label", label).field("detail", detail);
+}
+
+void write_classes(JsonWriter& json, const audit::Setup& setup, const ClassTable& table) {
+  json.field("classOf", packed(table.class_of())).key("classes").begin_list();
+  for (std::size_t i = 0; i < table.classes().size(); ++i) {
+    const Traits traits = setup.sieve().traits(table.classes()[i].first);
+    json.begin_object().field("size", table.classes()[i].size);
+    json.field("sensor", traits.sensor).field("enabled", traits.enabled);
+    if (i < most_worded_classes) write_class_words(json, setup.scheme(), traits);
+    json.end();
+  }
+  json.end();
 }
 
 void write_entries(JsonWriter& json, const audit::Setup& setup) {
@@ -115,11 +126,7 @@ void write_rules(Document& document, const audit::Setup& setup) {
   const ClassTable table(setup);
   json.key("rules").begin_object().field("dialect", name(setup.scheme().dialect()));
   write_entries(json, setup);
-  json.field("classOf", packed(table.class_of())).key("classes").begin_list();
-  for (const ClassTable::Class& one : table.classes()) {
-    write_class(json, setup.scheme(), setup.sieve().traits(one.first), one.size);
-  }
-  json.end();
+  write_classes(json, setup, table);
   write_answers(document, setup, table);
   write_findings(json, setup);
   json.end();

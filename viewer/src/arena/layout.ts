@@ -26,7 +26,16 @@ function finish({ roughness, metallic, opacity }: Omit<MaterialData, "id" | "col
   const metalness = metallic * 0.45;
   const see = { opacity, transparent: opacity < 1, depthWrite: opacity === 1 };
   const material =
-    finishes.get(key) ?? new MeshStandardMaterial({ ...surface, side: FrontSide, color, roughness, metalness, ...see });
+    finishes.get(key) ??
+    new MeshStandardMaterial({
+      ...surface,
+      side: FrontSide,
+      shadowSide: FrontSide,
+      color,
+      roughness,
+      metalness,
+      ...see,
+    });
   finishes.set(key, material);
   return material;
 }

@@ -94,7 +94,7 @@ export class Stage {
       .add(box.getCenter(this.sun.target.position));
     const frustum = { left: -radius, right: radius, top: radius, bottom: -radius, near: radius, far: radius * 3 };
     Object.assign(this.sun.shadow.camera, frustum).updateProjectionMatrix();
-    this.sun.shadow.normalBias = radius / 400;
+    this.sun.shadow.normalBias = radius / 250;
     this.cameras.setBounds(box);
   }
 
