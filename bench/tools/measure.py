@@ -38,7 +38,7 @@ def output_of(*command: str) -> str:
         return "unknown"
 
 
-def describe(build: Path, flags: list[str]) -> dict[str, str]:
+def describe(build: Path, flags: list[str], rows: list[Run]) -> dict[str, str]:
     """What a reader needs in order to repeat the run."""
     cache = dict(re.findall(r"^(\w+):\w+=(.*)$", (build / "CMakeCache.txt").read_text(), re.MULTILINE))
     installed = (json.loads(path.read_text()) for path in Path(cache["TAMIS_PEERS"]).glob("conda-meta/*.json"))
@@ -52,13 +52,14 @@ def describe(build: Path, flags: list[str]) -> dict[str, str]:
         "RatInABox": metadata.version("ratinabox"),
         "SciPy": metadata.version("scipy"),
     }
+    ran = {row["run_name"].partition("/")[2].split("/")[0].split("-")[0] for row in rows}
     cpu = re.search(r"^Model name:\s*(.*)$", output_of("lscpu"), re.MULTILINE)
     huge = ["TAMIS_BENCH_10M=1"] if "TAMIS_BENCH_10M" in os.environ else []
     return {
         "command": shlex.join([*huge, "bench/run", *flags]),
         "hardware": f"{cpu[1] if cpu else platform.machine()}, {os.cpu_count()} cores",
         "compiler": output_of(cache["CMAKE_CXX_COMPILER"], "--version").splitlines()[0],
-        "peers": ", ".join(f"{name} {version}" for name, version in versions.items()),
+        "peers": ", ".join(f"{name} {version}" for name, version in versions.items() if name.lower() in ran),
     }
 
 
@@ -95,12 +96,11 @@ def main() -> int:
 
     outs = [flag.partition("=")[2] for flag in arguments if flag.startswith("--benchmark_out=")]
     flags = [flag for flag in arguments if not flag.startswith("--benchmark_out=")]
-    context = describe(build, flags)
     rows = [row for command in programs for row in measure(command, flags, environment)]
     if not rows:
         print("no benchmark matches; --benchmark_list_tests=true lists them", file=sys.stderr)
         return 2
-    run = {"context": context, "benchmarks": rows}
+    run = {"context": describe(build, flags, rows), "benchmarks": rows}
     out = Path(outs[-1]) if outs else build / "run.json"
     out.write_text(json.dumps(run, indent=1))
     results = summarise(run)
