@@ -19,6 +19,8 @@ TEST(Track, ReadsTheSameHoweverItWasSaved) {
   for (const char* text : {
            "time,x,y\n0,10,20.5\n0.5,-1.25,1234.5\n",
            "0,10,20.5\n0.5,-1.25,1234.5",
+           "0:00:00,10,20.5\n0:00:00.500,-1.25,1234.5",
+           "time;x;y\n00:00,0;10;20,5\n00:00,5;-1,25;1234,5\n",
            "time;x;y\r\n0;10;20,5\r\n0,5;-1,25;1234,5\r\n",
            "\xef\xbb\xbfsep=;\nRat 7, day 2;;\n\nTime (s);X (cm);Y (cm);\n;;\n0;10;20,5;\n\n0,5;\xe2\x88\x92"
            "1,25;1.234,5;\n\n",
@@ -31,6 +33,7 @@ TEST(Track, ReadsTheSameHoweverItWasSaved) {
        }) {
     EXPECT_EQ(rows_of(text), wanted) << text;
   }
+  EXPECT_EQ(rows_of("time,x,y\n1:02:03.5,1,2\n").at(0).x, 3723.5);
 }
 
 TEST(Track, RefusesWhatItCannotBeSureOf) {
@@ -45,6 +48,9 @@ TEST(Track, RefusesWhatItCannotBeSureOf) {
   EXPECT_TRUE(refuses("time,x,y\n1,1,1\n0,2,2\n", {"track.csv:3", "goes back"}));
   EXPECT_TRUE(refuses("time,x,y\n0,5,10,5,20,5\n", {"decimal commas"}));
   EXPECT_TRUE(refuses("time,x,y\n#VALUE!,1,1\n1,2,2\n", {"track.csv:2", "#VALUE!"}));
+  for (const char* time : {"02:03", "0:61:00", "1::03", "1.5:02:03"}) {
+    EXPECT_TRUE(refuses(std::string("time,x,y\n") + time + ",1,1\n", {"track.csv:2", time}));
+  }
   EXPECT_TRUE(refuses("0,1,2,3\n", {"4 values"}));
   EXPECT_TRUE(refuses("time,x,y\n0,\"1,234\",5\n", {"1,234", "thousands"}));
   EXPECT_TRUE(refuses("time;x;y\n0;1,5;2.5\n", {"2.5", "decimal mark"}));

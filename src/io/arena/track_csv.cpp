@@ -47,6 +47,33 @@ bool is_comment(const Cells& cells) {
                                        cells[0] == "#" || is_csv_number(std::string_view(cells[0]).substr(1)));
 }
 
+/// The seconds in a time as a spreadsheet shows it: 1:02:03, 1:02:03.5 or 02:03.5. A bare 02:03 may be hours or
+/// minutes.
+std::optional<double> parse_clock_time(std::string_view cell) {
+  const auto colons = std::ranges::count(cell, ':');
+  const std::size_t mark = cell.find_first_of(".,");
+  const bool has_fraction = mark != std::string_view::npos;
+  if (colons != 2 && (colons != 1 || !has_fraction)) return std::nullopt;
+  if (cell.find_first_not_of("0123456789:.,") != std::string_view::npos || mark < cell.rfind(':')) return std::nullopt;
+  const char decimal_mark = has_fraction ? cell[mark] : '.';
+  double seconds = 0;
+  for (std::size_t start = 0; start <= cell.size();) {
+    const std::size_t end = std::min(cell.find(':', start), cell.size());
+    const auto field = end > start ? parse_csv_number(cell.substr(start, end - start), decimal_mark) : std::nullopt;
+    if (!field || (start > 0 && *field >= 60)) return std::nullopt;
+    seconds = seconds * 60 + *field;
+    start = end + 1;
+  }
+  return seconds;
+}
+
+/// Whether a row that no headings come before is the first of the data, and not a title.
+bool starts_bare_data(const Cells& cells) {
+  if (cells.size() < 2) return false;
+  if (is_csv_number(cells[0])) return cells.size() >= 3 || is_csv_number(cells[1]);
+  return cells.size() >= 3 && parse_clock_time(cells[0]).has_value() && is_csv_number(cells[1]);
+}
+
 class TrackReader {
  public:
   explicit TrackReader(const Source& source) : source_(source), rows_(source.text()), at_data_(rows_) {}
@@ -60,7 +87,8 @@ class TrackReader {
       if (is_gap(cells[1]) && is_gap(cells[2])) return;
       std::array<double, 3> values{};
       for (std::size_t i = 0; i < 3; ++i) {
-        const auto value = parse_csv_number(cells[i], decimal_mark);
+        auto value = parse_csv_number(cells[i], decimal_mark);
+        if (!value && i == 0) value = parse_clock_time(cells[i]);
         if (!value) fail_for_cell(i, cells[i]);
         values[i] = *value;
       }
@@ -111,9 +139,7 @@ class TrackReader {
   void find_data() {
     while (rows_.next()) {
       const Cells& cells = rows_.cells();
-      const bool starts_data = headings_.empty() ? cells.size() >= 2 && is_csv_number(cells[0]) &&
-                                                       (cells.size() >= 3 || is_csv_number(cells[1]))
-                                                 : std::ranges::any_of(cells, is_csv_number);
+      const bool starts_data = headings_.empty() ? starts_bare_data(cells) : std::ranges::any_of(cells, is_csv_number);
       if (starts_data && !is_comment(cells)) {
         refuse(problem_);
         return;
