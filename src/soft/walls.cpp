@@ -20,19 +20,25 @@ std::vector<Wall> walls_of(const CapsuleWall& capsule) {
 
 std::vector<Wall> walls_of(const CylinderWall& cylinder) {
   const Vec3 half = cylinder.axis / 2, unit = normalized(cylinder.axis);
-  return {{cylinder.center - half, cylinder.axis, cylinder.radius},
-          {cylinder.center - half, -unit},
-          {cylinder.center + half, unit}};
+  // Round ends would count a second time what the planes count.
+  return {
+      {cylinder.center, unit, cylinder.radius, true}, {cylinder.center - half, -unit}, {cylinder.center + half, unit}};
+}
+
+Vec3 offset_from_spine(const Wall& wall, const Vec3& point) {
+  if (!wall.endless) return offset_from_segment(point, wall.origin, wall.direction);
+  const Vec3 offset = point - wall.origin;
+  return offset - wall.direction * dot(offset, wall.direction);
 }
 
 /// Negative inside.
 double distance_out(const Wall& wall, const Vec3& point) {
   if (!wall.radius) return dot(point - wall.origin, wall.direction);
-  return length(offset_from_segment(point, wall.origin, wall.direction)) - *wall.radius;
+  return length(offset_from_spine(wall, point)) - *wall.radius;
 }
 
 Vec3 outward(const Wall& wall, const Vec3& point) {
-  return wall.radius ? normalized(offset_from_segment(point, wall.origin, wall.direction)) : wall.direction;
+  return wall.radius ? normalized(offset_from_spine(wall, point)) : wall.direction;
 }
 
 }  // namespace
@@ -50,9 +56,11 @@ void Walls::build(const Model& model, const Exemptions& exemptions, std::span<co
   for (const std::uint32_t index : model.order) {
     const auto* boundary = std::get_if<BoundaryDef>(&model.objects[index].def);
     if (boundary == nullptr) continue;
-    for (const Wall& wall : std::visit([](const auto& shape) { return walls_of(shape); }, boundary->shape)) {
-      walls_.push_back(
-          {wall.origin, wall.direction, wall.radius, boundary->stiffness, boundary->acts_on == ActsOn::surface, index});
+    for (Wall wall : std::visit([](const auto& shape) { return walls_of(shape); }, boundary->shape)) {
+      wall.stiffness = boundary->stiffness;
+      wall.acts_on_surface = boundary->acts_on == ActsOn::surface;
+      wall.boundary = index;
+      walls_.push_back(wall);
     }
   }
   if (walls_.empty()) return;

@@ -9,6 +9,7 @@ struct Wall {
   Vec3 origin;
   Vec3 direction;                  ///< a plane's unit normal, or a capsule's spine
   std::optional<double> radius{};  ///< of a capsule
+  bool endless = false;            ///< a capsule whose spine, then of unit length, runs on both ways
   double stiffness = 0;
   bool acts_on_surface = true;
   std::uint32_t boundary = 0;  ///< its index among the objects

@@ -75,6 +75,9 @@ TEST(Laws, BoundariesHaveTheValuesWorkedOutByHand) {
   expect_result({ball_at({2, -3, 0}), BoundaryDef{"", BoxWall{{-2, -2, -2}, {2, 2, 2}}, 8}}, 10, {{-4, 12, 0}});
   expect_result({ball_at({0, 0, 2}), ball_at({3, 0, 0}), BoundaryDef{"", CylinderWall{{}, {0, 0, 4}, 3}, 8}}, 2,
                 {{0, 0, -4}, {-4, 0, 0}});
+  const BoundaryDef tube{"", CylinderWall{{}, {0, 0, 4}, 1}, 2};
+  expect_result({ball_at({0, 0, 4}), tube}, 2.5 * 2.5, {{0, 0, -5}});
+  expect_result({ball_at({3.5, 0, -5.5}), tube}, 5 * 5, {{-6, 0, 8}});  // out by 3 and 4, past the rim
 
   System system = system_of({filament_through({{1, 0, 0}, {1, 5, 0}, {1, 10, 0}}), BoundaryDef{"", plane, 8}});
   system.add_bond({.a = {Object{0}, 0}, .b = {Object{1}}, .no_collide = true});

@@ -94,7 +94,7 @@ struct CapsuleWall {
   friend bool operator==(const CapsuleWall&, const CapsuleWall&) = default;
 };
 
-/// A capsule, and a plane across each end of its spine.
+/// A capsule without ends, and a plane across each end of the spine.
 struct CylinderWall {
   Vec3 center{}, axis{};
   double radius = 0;
