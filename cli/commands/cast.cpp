@@ -71,7 +71,7 @@ Command cast_command() {
   return {"cast",
           "Find the first thing that a ray or a moving collider hits",
           "tamis cast examples/trigger.json --from=-5,1,0 --direction=1,0,0 --as hero",
-          {{"FILE", "a scene or an arena"},
+          {{"FILE", "a scene, a soft scene or an arena"},
            {"--direction", "t counts multiples of it; X,Y in a 2D scene", "X,Y,Z", true},
            {"--from", "where the ray starts", "X,Y,Z"},
            {"--collider", "sweep this collider from where it is, under its own pair rules", "ID"},

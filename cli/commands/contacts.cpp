@@ -78,7 +78,8 @@ Command contacts_command() {
   return {"contacts",
           "List who touches whom, as the filters allow",
           "tamis contacts examples/trigger.json --margin 0.1",
-          {{"FILE", "a scene or an arena"}, {"--margin", "also list pairs up to this far apart (default 0)", "M"}},
+          {{"FILE", "a scene, a soft scene or an arena"},
+           {"--margin", "also list pairs up to this far apart (default 0)", "M"}},
           run_contacts};
 }
 

@@ -45,7 +45,7 @@ Command distance_command() {
   return {"distance",
           "Measure the signed distance between two colliders, whatever their filters",
           "tamis distance examples/trigger.json hero wall",
-          {{"FILE", "a scene or an arena"}, {"A", "a collider's id"}, {"B", "another's"}},
+          {{"FILE", "a scene, a soft scene or an arena"}, {"A", "a collider's id"}, {"B", "another's"}},
           run_distance};
 }
 

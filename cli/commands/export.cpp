@@ -21,7 +21,7 @@ std::string_view export_soft(const io::SoftScene& scene, const std::string& path
     io::write_vtp(soft::System(scene.def), path);
     return "vtp";
   }
-  if (!io::has_extension(path, ".json")) fail(path + ": a soft scene exports to .vtp (for ParaView) or .json");
+  if (!io::has_extension(path, ".json")) fail(path + ": a soft scene exports to .vtp (for ParaView), .glb or .json");
   io::write_soft_scene(scene, path);
   return "scene";
 }
@@ -43,8 +43,9 @@ Status run_export(Call& call) {
   const std::string& path = call.output("--output");
   const NotSolid not_solid(input);
   const auto* soft_scene = std::get_if<io::SoftScene>(&input.content);
-  const std::string_view format =
-      soft_scene ? export_soft(*soft_scene, path) : export_rigid(input, path, call.limits());
+  const std::string_view format = soft_scene && !io::has_extension(path, ".glb")
+                                      ? export_soft(*soft_scene, path)
+                                      : export_rigid(input, path, call.limits());
 
   if (call.wants_json()) {
     not_solid.write(call.json().begin_object().field("output", path).field("format", format));
@@ -63,7 +64,7 @@ Command export_command() {
           "Write what is seen as glTF, or the colliders as a scene",
           "tamis export examples/arenas/bridge.json -o out/bridge.glb",
           {{"FILE", "an arena, a scene or a soft scene"},
-           {"-o,--output", "a name that ends in .glb or .json; for a soft scene, .vtp or .json", "OUT", true},
+           {"-o,--output", "a name that ends in .glb or .json; for a soft scene, also .vtp", "OUT", true},
            overwrite_flag},
           run_export};
 }

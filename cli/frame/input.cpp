@@ -22,6 +22,7 @@ io::Input load_input(Call& call) {
     for (const io::ShapeFile& file : scene->shape_files) call.protect(file.path);
   } else if (const auto* soft = std::get_if<io::SoftScene>(&input.content)) {
     for (const std::string& path : soft->mesh_files) call.protect(path);
+    for (const io::ShapeFile& file : soft->rigid.shape_files) call.protect(file.path);
   } else if (const auto* def = std::get_if<arena::ArenaDef>(&input.content)) {
     for (const arena::AgentDef& agent : def->agents) {
       if (const auto* track = std::get_if<arena::Track>(&agent.moves)) call.protect(track->file);

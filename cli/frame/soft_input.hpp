@@ -8,7 +8,10 @@ namespace tamis::cli {
 /// Reads FILE, which must be a soft scene.
 inline io::SoftScene load_soft_scene(Call& call) {
   io::Input input = load_input(call);
-  if (auto* scene = std::get_if<io::SoftScene>(&input.content)) return std::move(*scene);
+  if (auto* scene = std::get_if<io::SoftScene>(&input.content)) {
+    if (!scene->rigid.colliders.empty()) call.note("the rigid colliders exert no force, and feel none");
+    return std::move(*scene);
+  }
   fail(input.path + ": this is not a soft scene, which has 'balls', 'filaments', 'membranes' or 'boundaries'");
 }
 

@@ -8,10 +8,18 @@ namespace {
 
 /// Every object gets a filter of its own, so the types need none.
 void write_converted_soft(SoftScene scene, const audit::Setup& converted, const std::string& path) {
+  if (converted.size() != scene.def.objects.size() + scene.rigid.colliders.size()) {
+    fail(path + ": the converted setup is not this soft scene's");
+  }
   scene.def.scheme = converted.scheme();
   for (auto& [name, material] : scene.def.types) material.filter = {};
-  for (std::uint32_t i = 0; i < converted.size(); ++i) {
-    std::visit([&](auto& object) { object.filter = converted.sieve().traits(i).filter; }, scene.def.objects.at(i));
+  std::uint32_t entry = 0;
+  for (soft::ObjectDef& def : scene.def.objects) {
+    std::visit([&](auto& object) { object.filter = converted.sieve().traits(entry++).filter; }, def);
+  }
+  for (SceneCollider<3>& collider : scene.rigid.colliders) {
+    collider.filter = converted.sieve().traits(entry++).filter;
+    collider.layers_listed = true;
   }
   write_soft_scene(scene, path);
 }

@@ -23,7 +23,7 @@ TEST(VersionOne, ASoftSceneKeepsItsMeaning) {
   EXPECT_EQ(run_tamis({"explain", path, "piston", "room", "--json"}).json()["response"].text(), "ignore");
   EXPECT_EQ(run_tamis({"explain", path, "cargo", "room", "--json"}).json()["response"].text(), "block");
   EXPECT_EQ(run_tamis({"explain", path, "cargo", "piston", "--json"}).json()["rule"].text(), "exclude");
-  EXPECT_TRUE(run_tamis({"contacts", path}).refused({"soft.json", "a scene or an arena"}));
+  EXPECT_EQ(pairs_of(run_tamis({"contacts", path, "--json"})), "piston-actin cargo-actin");
 }
 
 TEST(VersionOne, AnArenaKeepsItsMeaning) {

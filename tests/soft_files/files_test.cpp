@@ -67,7 +67,10 @@ TEST(SoftFile, MistakesNameTheirPlaceAndCause) {
   expect_refusal(ball + R"(, "bonds": [{"between": ["pea", "peas"]}])", {"bonds[0]", "peas"});
   expect_refusal(ball + R"(, "bonds": [{"between": ["pea", ["pea", 0]]}])", {"bonds[0]", "segments"});
   expect_refusal(ball + R"(, "dialect": "godot4")", {"dialect", "one-way"});
-  expect_refusal(ball + R"(, "colliders": [])", {"colliders", "soft scene"});
+  expect_refusal(ball + R"(, "colliders": [{"id": "pea"}])", {"colliders", "duplicate id 'pea'"});
+  expect_refusal(ball + R"(, "include": [["pea", "pea"]])", {"include[0]", "filters"});
+  expect_refusal(ball + R"(, "exclude": [["pea", "pod"]])", {"exclude[0]", "pod"});
+  expect_refusal(ball + R"(, "bonds": [{"between": ["pea", "pea"], "filter": {"maks": 1}}])", {"bonds[0]", "maks"});
   expect_refusal(
       ball + R"(, "filaments": [{"id": "pea", "points": [[0, 0, 0], [1, 0, 0]], "radius": 1, "stiffness": 1}])",
       {"pea", "same id"});
@@ -124,6 +127,56 @@ TEST(SoftCommands, RelaxSavesASceneThatIsAtRest) {
   const Outcome cut_short = run_tamis({"relax", fixture, "-o", saved, "--max-steps", "1", "--json"});
   EXPECT_FALSE(cut_short.json()["converged"].boolean());
   EXPECT_NE(cut_short.err.find("--max-steps"), std::string::npos);
+}
+
+const char* const mixed_scene = R"({
+  "balls": [{"id": "a", "position": [2, 2, 0.75], "radius": 0.5, "stiffness": 10}],
+  "filaments": [{"id": "f", "points": [[20, 0, 0], [22, 0, 0], [22, 4, 0]], "radius": 0.25, "stiffness": 10}],
+  "membranes": [{"id": "m", "vertices": [[0, 0, 0], [8, 0, 0], [0, 8, 0]], "triangles": [[0, 1, 2]],
+                 "radius": 0.5, "stiffness": 10}],
+  "boundaries": [{"id": "floor", "type": "plane", "point": [0, 0, -9], "normal": [0, 0, -2], "stiffness": 1},
+                 {"id": "cell", "type": "box", "min": [-50, -50, -50], "max": [50, 50, 50], "stiffness": 1}],
+  "bonds": [{"id": "tie", "filter": {"collision_layers": 2}, "between": ["a", "f"]}],
+  "colliders": [{"id": "probe", "shape": {"type": "sphere", "radius": 1}, "position": [23, 2, 0], "body": "rig",
+                 "filter": {"collision_layers": 2, "no_collide_mask": 2}}],
+  "exclude": [["a", "rig"]], "include": [["m", "probe"]], "expect": {"probe": ["f", "m", "floor", "cell"]}})";
+
+TEST(SoftCommands, ObjectsAreShapesToTheGeometricCommands) {
+  const Scratch scratch;
+  const std::string path = scratch.write("scene.json", mixed_scene);
+  const Outcome contacts = run_tamis({"contacts", path, "--json"});
+  std::string pairs;
+  for (const io::Json contact : contacts.json()["contacts"].items()) {
+    pairs += contact["a"].name() + "-" + contact["b"].name() + " ";
+    EXPECT_NEAR(contact["distance"].number(), -0.25, 1e-9);
+  }
+  EXPECT_EQ(pairs, "a-m f-probe ");
+  EXPECT_NE(contacts.err.find("cell"), std::string::npos);
+  const auto fall_from = [&](const std::string& from) {
+    return run_tamis({"cast", path, "--from=" + from, "--direction=0,0,-1", "--json"}).json()["hit"]["t"].number();
+  };
+  EXPECT_NEAR(fall_from("5,1,5"), 4.5, 1e-9);
+  EXPECT_NEAR(fall_from("21,0,5"), 4.75, 1e-9);
+  EXPECT_NEAR(fall_from("15,0,5"), 14, 1e-9);
+  run_tamis({"export", path, "-o", scratch.path("scene.glb")});
+  EXPECT_TRUE(scratch.read("scene.glb").starts_with("glTF"));
+}
+
+TEST(SoftCommands, RigidCollidersAreKeptAndExertNoForce) {
+  const Scratch scratch;
+  const std::string path = scratch.write("scene.json", mixed_scene), saved = scratch.path("saved.json");
+  const Outcome forces = run_tamis({"forces", path, "--json"});
+  EXPECT_EQ(forces.json()["energy"].number(), 5 * 0.25 * 0.25 / 2);
+  EXPECT_NE(forces.err.find("rigid colliders"), std::string::npos);
+  const std::string matrix = run_tamis({"matrix", path, "--json"}).out;
+  for (const std::vector<std::string>& command :
+       {std::vector<std::string>{"relax", path, "-o", saved}, {"convert", path, "--to", "rapier", "-o", saved}}) {
+    EXPECT_EQ(run_tamis(command).status, 0);
+    EXPECT_EQ(run_tamis({"matrix", saved, "--json"}).out, matrix);
+    EXPECT_EQ(run_tamis({"explain", saved, "a", "probe", "--json"}).json()["rule"].text(), "exclude");
+    EXPECT_EQ(run_tamis({"explain", saved, "m", "probe", "--json"}).json()["rule"].text(), "include");
+    EXPECT_EQ(run_tamis({"lint", saved}).status, 0);
+  }
 }
 
 TEST(SoftCommands, ExplainShowsWholeBondsAsExcludes) {

@@ -30,7 +30,7 @@ Input load(const Source& source, const Limits& limits = {});
 /// Who is there, and who may meet whom.
 audit::Setup to_setup(const Input& input);
 
-/// The colliders of a scene, or of an arena at its start. The other kinds have none, and are an error.
+/// The colliders of a scene, of an arena at its start, or of a soft scene as it stands. A project is an error.
 AnyScene to_scene(Input input);
 
 }  // namespace tamis::io

@@ -23,6 +23,9 @@ struct SoftScene {
   std::vector<Origin> origins{};          ///< one an object, or none
   std::vector<std::string> mesh_files{};  ///< that membranes were read from; a saved scene holds their vertices itself
   std::string file{};                     ///< where it was read from, for messages
+  /// The file's `colliders`, with the `exclude` and `include` entries that name one. They exert no force. Its scheme
+  /// and its expectations are unused: those above serve for all.
+  Scene3 rigid{};
 };
 
 SoftScene read_soft_scene(const Source& source, const Limits& limits = {});
@@ -31,7 +34,8 @@ SoftScene read_soft_scene(const Source& source, const Limits& limits = {});
 void write_soft_scene(const SoftScene& scene, const std::string& path);
 std::string soft_scene_text(const SoftScene& scene);
 
-/// Entry i is object i. A `no_collide` bond between two whole objects is an `exclude` entry.
+/// Entry i is object i; the rigid colliders follow. A `no_collide` bond between two whole objects is an `exclude`
+/// entry.
 audit::Setup to_setup(const SoftScene& scene);
 
 /// VTK's XML PolyData, for ParaView: balls as vertices, filaments as lines and membranes as triangles.

@@ -47,12 +47,7 @@ std::vector<std::pair<std::string, std::string>> read_name_pairs(const Json& lis
 template <int D>
 Scene<D> read_scene_in(const Json& root) {
   Scene<D> scene{.scheme = read_scheme(root), .file = root.source().name()};
-  const Json colliders = root["colliders"];
-  colliders.refuse(root.limits().check(&Limits::colliders, colliders.size()));
-  scene.colliders.reserve(colliders.size());
-  ShapeReader shapes;
-  for (const Json entry : colliders.items()) scene.colliders.push_back(read_collider<D>(entry, scene.scheme, shapes));
-  scene.shape_files = shapes.files();
+  read_colliders(root["colliders"], scene);
 
   const SceneNames names(scene);
   const auto find_id = [&names](std::string_view id) { names.collider(id); };
@@ -68,6 +63,17 @@ Scene<D> read_scene_in(const Json& root) {
 }
 
 }  // namespace
+
+template <int D>
+void read_colliders(const Json& list, Scene<D>& scene) {
+  list.refuse(list.limits().check(&Limits::colliders, list.size()));
+  scene.colliders.reserve(list.size());
+  ShapeReader shapes;
+  for (const Json entry : list.items()) scene.colliders.push_back(read_collider<D>(entry, scene.scheme, shapes));
+  scene.shape_files = shapes.files();
+}
+
+template void read_colliders(const Json&, Scene3&);
 
 AnyScene read_scene(const Json& root) {
   root.file({"dimensions", "dialect", "layers", "rules", "colliders", "exclude", "include", "expect"});

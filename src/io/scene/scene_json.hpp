@@ -1,10 +1,18 @@
 #pragma once
 
 #include "io/json/reader.hpp"
+#include "io/json/writer.hpp"
 #include "tamis/io/scene.hpp"
 
 namespace tamis::io {
 
 AnyScene read_scene(const Json& root);
+/// Fills a scene's colliders and shape files from a list, under its scheme.
+template <int D>
+void read_colliders(const Json& list, Scene<D>& scene);
+
+/// The keys "colliders", "exclude" and "include". Mesh files are named relative to `folder`.
+template <int D>
+void write_colliders(JsonWriter& json, const Scene<D>& scene, const Scheme& scheme, const std::string& folder);
 
 }  // namespace tamis::io

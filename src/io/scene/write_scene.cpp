@@ -2,6 +2,7 @@
 
 #include "io/scene/filter_json.hpp"
 #include "io/scene/names.hpp"
+#include "io/scene/scene_json.hpp"
 #include "io/scene/shape_json.hpp"
 #include "io/text/files.hpp"
 
@@ -35,16 +36,7 @@ void write_scene_to(Output& output, const Scene<D>& scene, const std::string& fo
   JsonWriter json(output);
   json.begin_object().field("version", 1).field("dimensions", D);
   write_scheme(json, scene.scheme);
-  const ShapeWriter shapes(scene.shape_files, folder);
-  json.key("colliders").begin_list();
-  for (const SceneCollider<D>& collider : scene.colliders) {
-    const Pose<D> pose{collider.position, collider.rotation};
-    if (!is_valid(pose)) refuse(check(pose), place_of(scene, collider));
-    write_collider(json, collider, scene.scheme, shapes);
-  }
-  json.end();
-  write_name_pairs(json, "exclude", scene.exclude);
-  write_name_pairs(json, "include", scene.include);
+  write_colliders(json, scene, scene.scheme, folder);
   if (!scene.expect.empty()) {
     json.key("expect").begin_object();
     for (const SceneExpectation& expectation : scene.expect) json.field(expectation.id, expectation.partners);
@@ -54,6 +46,20 @@ void write_scene_to(Output& output, const Scene<D>& scene, const std::string& fo
 }
 
 }  // namespace
+
+template <int D>
+void write_colliders(JsonWriter& json, const Scene<D>& scene, const Scheme& scheme, const std::string& folder) {
+  const ShapeWriter shapes(scene.shape_files, folder);
+  json.key("colliders").begin_list();
+  for (const SceneCollider<D>& collider : scene.colliders) {
+    const Pose<D> pose{collider.position, collider.rotation};
+    if (!is_valid(pose)) refuse(check(pose), place_of(scene, collider));
+    write_collider(json, collider, scheme, shapes);
+  }
+  json.end();
+  write_name_pairs(json, "exclude", scene.exclude);
+  write_name_pairs(json, "include", scene.include);
+}
 
 template <int D>
 void write_scene(const Scene<D>& scene, const std::string& path) {
@@ -69,6 +75,7 @@ std::string scene_text(const Scene<D>& scene, const std::string& folder) {
   return std::move(output.text);
 }
 
+template void write_colliders(JsonWriter&, const Scene3&, const Scheme&, const std::string&);
 template void write_scene(const Scene2&, const std::string&);
 template void write_scene(const Scene3&, const std::string&);
 template std::string scene_text(const Scene2&, const std::string&);

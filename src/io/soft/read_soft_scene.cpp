@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include "io/scene/filter_json.hpp"
+#include "io/scene/names.hpp"
+#include "io/scene/scene_json.hpp"
 #include "io/scene/shape_json.hpp"
 #include "io/soft/soft_json.hpp"
 #include "tamis/core/text.hpp"
@@ -84,11 +86,8 @@ class SoftReader {
       if (key != soft_lists.end()) read_objects(list, soft_kinds[static_cast<std::size_t>(key - soft_lists.begin())]);
     }
     for (const Json entry : root_["bonds"].items()) add_bond(entry, read_bond(entry));
-    for (const Json entry : root_["exclude"].items()) {
-      const std::vector<Json> ends = entry.tuple(2);
-      add_bond(entry, {.a = read_site(ends[0]), .b = read_site(ends[1]), .no_collide = true});
-    }
-    for (const Json entry : root_["expect"].members()) read_expectation(entry);
+    read_rigid_colliders();
+    if (root_["colliders"] || root_["exclude"] || root_["include"] || root_["expect"]) read_what_names_ids();
     return std::move(scene_);
   }
 
@@ -181,7 +180,9 @@ class SoftReader {
   }
 
   soft::BondDef read_bond(const Json& entry) const {
-    entry.allow({"id", "between", "type", "no_collide", "stiffness", "length"});
+    entry.allow({"id", "filter", "between", "type", "no_collide", "stiffness", "length"});
+    // Every entry takes a filter. A bond has no body for it to act on, so it is only checked.
+    read_filter(entry["filter"], system_.scheme());
     const std::vector<Json> ends = entry["between"].tuple(2);
     return {.a = read_site(ends[0]),
             .b = read_site(ends[1]),
@@ -197,11 +198,47 @@ class SoftReader {
     scene_.def.bonds.push_back(std::move(bond));
   }
 
-  void read_expectation(const Json& entry) {
-    find(entry, entry.key());
-    SceneExpectation expectation{.id = std::string(entry.key()), .line = entry.line()};
-    for (const Json partner : entry.items()) find(partner, expectation.partners.emplace_back(partner.name()));
-    scene_.expect.push_back(std::move(expectation));
+  void read_rigid_colliders() {
+    const Json list = root_["colliders"];
+    if (!list) return;
+    list.refuse(list.limits().check(&Limits::colliders, scene_.def.objects.size() + list.size()));
+    scene_.rigid = {.scheme = system_.scheme(), .file = scene_.file};
+    read_colliders(list, scene_.rigid);
+  }
+
+  bool is_soft(const Json& end) const { return system_.find(end.name()).has_value(); }
+
+  void read_what_names_ids() {
+    // The system has no bonds yet, so this holds the ids and bodies alone.
+    const Scene3 all = filter_scene(scene_, system_);
+    const SceneNames names(all);
+    const auto known_id = [&](const Json& value) {
+      value.blame([&] { names.collider(value.name()); });
+      return value.name();
+    };
+    for (const Json entry : root_["exclude"].items()) {
+      const std::vector<Json> ends = entry.tuple(2);
+      if (ends[0].is_list() || ends[1].is_list() || (is_soft(ends[0]) && is_soft(ends[1]))) {
+        add_bond(entry, {.a = read_site(ends[0]), .b = read_site(ends[1]), .no_collide = true});
+        continue;
+      }
+      for (const Json& end : ends) end.blame([&] { names.parties(end.name()); });
+      scene_.rigid.exclude.emplace_back(ends[0].name(), ends[1].name());
+    }
+    for (const Json entry : root_["include"].items()) {
+      const std::vector<Json> ends = entry.tuple(2);
+      if (is_soft(ends[0]) && is_soft(ends[1])) {
+        entry.fail("between two soft objects the filters alone say what repels; change those instead");
+      }
+      std::string first = known_id(ends[0]);
+      scene_.rigid.include.emplace_back(std::move(first), known_id(ends[1]));
+    }
+    for (const Json entry : root_["expect"].members()) {
+      entry.blame([&] { names.collider(entry.key()); });
+      SceneExpectation expectation{.id = std::string(entry.key()), .line = entry.line()};
+      for (const Json partner : entry.items()) expectation.partners.push_back(known_id(partner));
+      scene_.expect.push_back(std::move(expectation));
+    }
   }
 
   Json root_;
@@ -218,10 +255,8 @@ bool is_soft_scene(const Json& root) {
 }
 
 SoftScene read_soft_scene(const Json& root) {
-  if (root["colliders"]) root["colliders"].fail("a soft scene holds no rigid colliders; give them a file of their own");
-  if (root["include"]) root["include"].fail("in a soft scene the filters alone say what repels; change those instead");
   root.file({"dimensions", "dialect", "layers", "rules", "types", "link_types", "balls", "filaments", "membranes",
-             "boundaries", "bonds", "exclude", "expect"});
+             "boundaries", "bonds", "colliders", "exclude", "include", "expect"});
   if (root["dimensions"].number(3) != 3) root["dimensions"].fail("a soft scene has 3 dimensions");
   const Scheme scheme = read_scheme(root, Dialect::medyan);
   root["dialect"].refuse(soft::System::check(scheme));

@@ -17,7 +17,13 @@ inline constexpr std::array<std::string_view, 4> boundary_types{"plane", "box", 
 /// Whether a file's top level has a key that only a soft scene has.
 bool is_soft_scene(const Json& root);
 SoftScene read_soft_scene(const Json& root);
-void write_soft_scene(JsonWriter& json, const SoftScene& scene);
+/// The rigid colliders' mesh files are named relative to `folder`.
+void write_soft_scene(JsonWriter& json, const SoftScene& scene, const std::string& folder = {});
+
+/// Each object as a collider without a shape, and then the rigid colliders.
+Scene3 filter_scene(const SoftScene& scene, const soft::System& system);
+/// The same with shapes, but for the boundaries that no shape describes.
+Scene3 shaped_scene(const SoftScene& scene);
 
 /// Each object's id, or an unused one such as "ball-3" where it has none.
 std::vector<std::string> ids_for(const soft::SceneDef& def);

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "io/scene/filter_json.hpp"
+#include "io/scene/scene_json.hpp"
 #include "io/soft/soft_json.hpp"
+#include "io/text/files.hpp"
 
 namespace tamis::io {
 namespace {
@@ -150,11 +152,11 @@ void write_bonds(JsonWriter& json, const std::vector<soft::BondDef>& bonds, cons
   json.end();
 }
 
-void write_checked(Output& output, const SoftScene& scene) {
+void write_checked(Output& output, const SoftScene& scene, const std::string& folder) {
   // A file that could not be read back is never written.
   to_setup(scene);
   JsonWriter json(output);
-  write_soft_scene(json, scene);
+  write_soft_scene(json, scene, folder);
 }
 
 }  // namespace
@@ -176,13 +178,14 @@ std::vector<std::string> ids_for(const soft::SceneDef& def) {
   return ids;
 }
 
-void write_soft_scene(JsonWriter& json, const SoftScene& scene) {
+void write_soft_scene(JsonWriter& json, const SoftScene& scene, const std::string& folder) {
   const std::vector<std::string> ids = ids_for(scene.def);
   json.begin_object().field("version", 1);
   write_scheme(json, scene.def.scheme);
   write_types(json, scene);
   write_objects(json, scene, ids);
   write_bonds(json, scene.def.bonds, ids);
+  if (!scene.rigid.colliders.empty()) write_colliders(json, scene.rigid, scene.def.scheme, folder);
   if (!scene.expect.empty()) {
     json.key("expect").begin_object();
     for (const SceneExpectation& expectation : scene.expect) json.field(expectation.id, expectation.partners);
@@ -193,13 +196,13 @@ void write_soft_scene(JsonWriter& json, const SoftScene& scene) {
 
 void write_soft_scene(const SoftScene& scene, const std::string& path) {
   OutputFile file(path);
-  write_checked(file, scene);
+  write_checked(file, scene, to_utf8(to_path(path).parent_path()));
   file.commit();
 }
 
 std::string soft_scene_text(const SoftScene& scene) {
   OutputText output;
-  write_checked(output, scene);
+  write_checked(output, scene, {});
   return std::move(output.text);
 }
 
