@@ -8,6 +8,13 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   module.attr("version") = TAMIS_VERSION;
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
   error.attr("__doc__") = "Bad input. The object that refused it is unchanged.";
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const nb::cast_error&) {
+      PyErr_SetString(PyExc_TypeError, "an argument has the wrong type");
+    }
+  });
 
   nb::class_<io::Limits>(module, "Limits").def(nb::init<>()).def("set", &io::Limits::set);
   nb::class_<io::Source>(module, "Source")

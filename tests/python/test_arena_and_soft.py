@@ -85,6 +85,8 @@ def test_edits_say_how_rows_moved():
     assert len(system.bonds()) == 0
     with pytest.raises(tamis.Error, match="was removed"):
         system.rows(balls[0])
+    with pytest.raises(TypeError):
+        system.add_filament(np.eye(3), radius="thick", stiffness=1)
 
 
 @pytest.mark.parametrize("duplicate", DUPLICATES)
