@@ -57,7 +57,7 @@ nb::tuple open_input(const Input& input, const io::Limits& limits, unsigned thre
   if (const auto* scene = std::get_if<io::Scene3>(&input.content)) return open_scene(*scene, limits, threads);
   if (const auto* def = std::get_if<arena::ArenaDef>(&input.content)) return nb::make_tuple(arena::Arena(*def));
   if (const auto* scene = std::get_if<io::SoftScene>(&input.content)) {
-    return nb::make_tuple(soft::System(scene->def, {.executor = Executor(threads)}));
+    return nb::make_tuple(soft::System(scene->def, {.executor = Executor(threads)}), scene->rigid.colliders.size());
   }
   return nb::make_tuple(io::to_setup(input));
 }

@@ -1,3 +1,4 @@
+import warnings
 from typing import Any
 
 from . import _native
@@ -16,14 +17,16 @@ def load(path: Definition, *, threads: int = 1, space: int | None = None, limits
     `limits` raises the limits on what a file may ask for, as in `{"colliders": 10**7}`.
     """
     source = input_of(path, limits, space)
-    native, *names = source.open(native_limits(limits), threads)
+    native, *more = source.open(native_limits(limits), threads)
     if isinstance(native, _native.Arena):
         return Arena._wrap(native)
     if isinstance(native, _native.SoftSystem):
+        if more[0] > 0:
+            warnings.warn(f"a soft system has no rigid colliders: {more[0]} were left out", stacklevel=2)
         return System.__new__(System)._adopt(native, threads)
     if isinstance(native, _native.Setup):
         return Setup._of(source, native)
-    return World.__new__(World)._adopt(native, names[0], names[1], threads)
+    return World.__new__(World)._adopt(native, more[0], more[1], threads)
 
 
 def view(subject: Subject, *, space: int | None = None, limits: Limits = None) -> Page:

@@ -100,3 +100,9 @@ def test_a_copied_soft_system_goes_on_identically(duplicate):
         assert each.relax(max_steps=30).energy < tangle()[0].energy("all")
     assert np.array_equal(twin.positions(), system.positions())
     assert twin.rows("sheet") == system.rows("sheet")
+
+
+def test_loading_says_what_a_soft_system_leaves_out():
+    ball = {"id": "a", "position": [0, 0, 0], "radius": 1, "stiffness": 1}
+    with pytest.warns(UserWarning, match="1 were left out"):
+        assert len(tamis.load({"balls": [ball], "colliders": [{"id": "crate"}]}).objects()) == 1
