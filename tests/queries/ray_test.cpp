@@ -16,6 +16,23 @@ double ray_t(const Shape<D>& shape, const Ray<D>& ray, const Pose<D>& pose = {})
   return hit ? hit->t : miss;
 }
 
+TEST(Ray, OneAlongTheSideOfAConeOnlyTouches) {
+  Random random(21);
+  for (int round = 0; round < 300; ++round) {
+    const double radius = std::array{1.0, 0.01, 30.0}[static_cast<std::size_t>(round % 3)];
+    const Shape3 cone = Shape3::cone({0, 0, -1}, {0, 0, 1}, radius);
+    const Pose3 pose{random.point<3>(-1, 1), random.rotation<3>()};
+    const Vec3 rim{radius, 0, -1}, up{-radius, 0, 2};
+    const auto from = [&](const Vec3& start, const Vec3& direction) {
+      return cast_ray(cone, pose, {pose * start, pose.rotation * direction});
+    };
+    ASSERT_FALSE(from(rim - up, up)) << round;
+    ASSERT_FALSE(from(rim + up * 2, -up)) << round;
+    ASSERT_FALSE(from(rim + up * 0.5, up)) << round;
+    ASSERT_NEAR(from(rim - up - Vec3{1e-7 * radius, 0, 0}, up).value().t, 1, 1e-9) << round;
+  }
+}
+
 TEST(Ray, CasesThatOtherLibrariesGotWrong) {
   EXPECT_EQ(ray_t(Shape2::circle(1), {{0, 0.5}, {0, 1}, 1}), 0);
   EXPECT_EQ(ray_t(Shape3::cylinder({0, -2, 0}, {0, 2, 0}, 3), {{0, 0, 0}, {0, 1, 0}}), 0);

@@ -68,7 +68,8 @@ Chord<3> ConeChords::chord(double grow) const {
   // A cone without width is its spine, and has no slope to grow along.
   if (cone.rim == 0) return CylinderChords<3>{cone, probe}.chord(grow);
   const Vec3& direction = probe.direction;
-  const double skipped = dot(cone.center - probe.origin, direction) / length_squared(direction);
+  // Measured from where the line passes the apex, one that runs along the side cannot mistake which nappe it is in.
+  const double skipped = dot(cone.to - probe.origin, direction) / length_squared(direction);
   const Vec3 from_apex = probe.origin - cone.to + direction * skipped;
   const double height = dot(cone.axis, from_apex), rate = dot(cone.axis, direction);
   const Vec3 offset = from_apex - cone.axis * height, drift = direction - cone.axis * rate;
