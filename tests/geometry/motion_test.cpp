@@ -58,6 +58,73 @@ TEST(Sweep, TouchingHitsOnlyWhenMovingIn) {
   }
 }
 
+/// Sweeps from `start` toward a target at the origin, as given and in turned frames. `t` is infinite for a miss.
+template <int D>
+void expect_sweep(const Shape<D>& mover, const Vec<D>& start, const Vec<D>& direction, const Shape<D>& target,
+                  double t) {
+  Random random(11);
+  for (int round = 0; round < 100; ++round) {
+    const Pose<D> frame = round == 0 ? Pose<D>{} : Pose<D>{random.point<D>(-100, 100), random.rotation<D>()};
+    const auto hit = sweep(mover, frame * Pose<D>{start}, frame.rotation * direction, infinity, target, frame);
+    SCOPED_TRACE(testing::Message() << "round " << round << ", types " << static_cast<int>(mover.type()) << " and "
+                                    << static_cast<int>(target.type()) << " in " << D << "D");
+    ASSERT_EQ(hit.has_value(), t < infinity);
+    if (!hit) continue;
+    ASSERT_NEAR(hit->t, t, 1e-9);
+    ASSERT_LT(dot(hit->normal, frame.rotation * direction), -0.1);
+  }
+}
+
+TEST(Sweep, ThinShapesHitEdgeOn) {
+  const Shape2 stick = Shape2::capsule({0, -1}, {0, 1}, 0);
+  expect_sweep<2>(stick, {0, 5}, {0, -1}, stick, 3);
+  expect_sweep<2>(Shape2(), {0, 5}, {0, -1}, stick, 4);
+  expect_sweep<2>(stick, {1e-6, 5}, {0, -1}, stick, infinity);
+  expect_sweep<2>(stick, {0, 5}, {0, -1}, Shape2::chain({{-2, 0}, {0, 0}, {2, 0}}, false), 4);
+  expect_sweep<2>(stick, {1, 5}, {0, -1}, Shape2::box({1, 1}), infinity);
+
+  const Shape3 needle = Shape3::capsule({0, 0, -1}, {0, 0, 1}, 0);
+  const Shape3 blade = Shape3::hull({{-1, -1, -1}, {1, 1, -1}, {1, 1, 1}, {-1, -1, 1}});
+  const Shape3 ground = Shape3::mesh({{-5, -5, 0}, {5, -5, 0}, {5, 5, 0}, {-5, 5, 0}}, {{0, 1, 2}, {0, 2, 3}});
+  for (const Shape3& mover : {needle, blade}) {
+    for (const Shape3& target : {needle, blade}) expect_sweep<3>(mover, {0, 0, 5}, {0, 0, -1}, target, 3);
+    expect_sweep<3>(mover, {0, 0, 5}, {0, 0, -1}, ground, 4);
+    expect_sweep<3>(mover, {-3, 0, 1}, {1, 0, 0}, ground, infinity);
+  }
+  expect_sweep<3>(Shape3(), {-3, 0, 0}, {1, 0, 0}, ground, infinity);
+}
+
+TEST(Sweep, SlidesOverTheEdgesOfAClosedSurface) {
+  const Shape2 square = Shape2::chain({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, true);
+  for (const Shape2& mover : {square, Shape2::polygon({{0, -1}, {0.5, 1}, {-0.5, 1}})}) {
+    expect_sweep<2>(mover, {-5, 2}, {1, 0}, square, infinity);
+    expect_sweep<2>(mover, {0, 5}, {0, -1}, square, 3);
+  }
+
+  const Shape3 cube =
+      Shape3::mesh({{-1, -1, -1}, {-1, -1, 1}, {-1, 1, -1}, {-1, 1, 1}, {1, -1, -1}, {1, -1, 1}, {1, 1, -1}, {1, 1, 1}},
+                   {{0, 1, 3},
+                    {0, 3, 2},
+                    {4, 6, 7},
+                    {4, 7, 5},
+                    {0, 4, 5},
+                    {0, 5, 1},
+                    {2, 3, 7},
+                    {2, 7, 6},
+                    {0, 2, 6},
+                    {0, 6, 4},
+                    {1, 5, 7},
+                    {1, 7, 3}});
+  for (const Shape3& mover : {cube, Shape3::cone({0, 0, 1}, {0, 0, -1}, 0.5)}) {
+    expect_sweep<3>(mover, {-5, 0, 2}, {1, 0, 0}, cube, infinity);
+    expect_sweep<3>(mover, {0, 0.3, 2}, {1, 0, 0}, cube, infinity);
+    expect_sweep<3>(mover, {0, 0, 5}, {0, 0, -1}, cube, 3);
+  }
+  expect_sweep<3>(cube, {5, 5, 5}, {-1, -1, -1}, cube, 3);
+  expect_sweep<3>(cube, {5, 5, 0}, {-1, -1, 0}, cube, 3);
+  expect_sweep<3>(cube, {-5, 0, 1.9999}, {1, 0, 0}, cube, 3);
+}
+
 TEST(Sweep, NothingIsTooThinToHit) {
   const Shape3 sheet = Shape3::hull({{0, -1, -1}, {0, 1, -1}, {0, 0, 1}});
   const Shape3 wire = Shape3::capsule({0, -1, 0}, {0, 1, 0}, 0);

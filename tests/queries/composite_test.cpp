@@ -16,6 +16,7 @@ struct PlainPiece {
   Shape<D> shape;
   Pose<D> pose;
   std::uint32_t part = 0;
+  Shape<D> swept = shape;  // a facet stays one: unlike a flat hull, it is not hit from within its own plane
 };
 
 template <int D>
@@ -25,7 +26,7 @@ std::vector<PlainPiece<D>> plain_pieces(const Shape<D>& shape, const Pose<D>& po
   if (shape.type() == ShapeType::mesh) {
     for (const Shape<D>& facet : facets_of(shape)) {
       const ShapeDef<D> hull{.type = ShapeType::hull, .points = {facet.points().begin(), facet.points().end()}};
-      pieces.push_back({Shape<D>(hull), pose, part++});
+      pieces.push_back({Shape<D>(hull), pose, part++, facet});
     }
   }
   for (const ChildShape<D>& child : shape.children()) {
@@ -113,7 +114,7 @@ bool check_composite_motion(std::uint32_t seed) {
   const auto t_of = [](const auto& hit) { return hit ? hit->t : infinity; };
   const double swept = t_of(sweep(m.a, m.pose_a, direction, 1.1, m.b, m.pose_b));
   EXPECT_TRUE(nearly(swept, m.least([&](const PlainPiece<D>& p, const PlainPiece<D>& q) {
-    return t_of(sweep(p.shape, p.pose, direction, 1.1, q.shape, q.pose));
+    return t_of(sweep(p.swept, p.pose, direction, 1.1, q.swept, q.pose));
   })));
   if (seed % 6 != 1) return swept > 0 && swept < infinity;
 

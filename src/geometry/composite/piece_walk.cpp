@@ -19,7 +19,9 @@ void with_part(const Piece<D>& whole, std::uint32_t index, FunctionRef<void(cons
   };
   const std::array<Vec<D>, D> corners = parts.corners_of(index);
   if constexpr (D == 2) {
-    visit_flat(AxialData<2>(corners[0], corners[1]));
+    AxialData<2> segment(corners[0], corners[1]);
+    segment.type = ShapeType::mesh;
+    visit_flat(segment);
   } else {
     visit_flat(TriangleData(corners[0], corners[1], corners[2]));
   }

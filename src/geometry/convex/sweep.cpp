@@ -2,6 +2,7 @@
 // and never passes it. The steps aim a skin's depth inside the target: a shape that only grazes it never gets there.
 
 #include "geometry/convex.hpp"
+#include "geometry/convex/graze.hpp"
 #include "geometry/convex/pair.hpp"
 
 namespace tamis {
@@ -13,6 +14,7 @@ constexpr double sweep_skin = 1e-12;  // as a share of the shapes' size
 // As shares of the speed.
 constexpr double not_closing = 1e-14;
 constexpr double barely_closing = 1e-6;
+constexpr double head_on = 1e-4;
 
 }  // namespace
 
@@ -52,16 +54,23 @@ std::optional<SweepHit<D>> convex_sweep(const ShapeData<D>& shape, const Pose<D>
     now = separation_at(t, infinity).value();
     const double closing_now = dot(now.normal, direction);
     const bool is_inside = now.distance <= -skin / 2;
-    // Shapes without thickness have no inside to reach, but are found just past each other.
-    const bool is_past =
-        now.distance <= 2 * skin && closing_now < -barely_closing * speed && dot(now.normal, before.normal) < 0;
-    if (!is_inside && !is_past) continue;
-    if (!is_inside && touch == 0) return {};
+    if (!is_inside) {
+      // Shapes without thickness have no inside to reach, but are found just past each other, or edge on.
+      const bool is_past =
+          now.distance <= 2 * skin && closing_now < -barely_closing * speed && dot(now.normal, before.normal) < 0;
+      const bool is_edge_on =
+          now.distance <= skin / 4 && std::abs(closing_now) <= barely_closing * speed && closing > head_on * speed;
+      if (!is_past && !is_edge_on) continue;
+      const convex::Graze<D> graze{shape, {start + direction * t, pose.rotation}, target, fixed, direction / speed,
+                                   skin};
+      if (is_past && (touch == 0 || !graze.blocks_passing(before.normal, now.normal))) return {};
+      if (is_edge_on && (touch == 0 || !graze.blocks_edge_on(now.normal))) continue;
+    }
 
     if (closing_now > barely_closing * speed && touch > 0) touch = std::max(touch, t + now.distance / closing_now);
     touch = std::min(touch, max_t);
     // Past a thin target's middle the normal has turned round; at a shallow angle the point has slid on.
-    if (closing_now <= 0) now.normal = before.normal;
+    if (!is_inside || closing_now <= 0) now.normal = before.normal;
     if ((t - touch) * speed > 100 * sweep_skin * size) now.point_b = separation_at(touch, infinity).value().point_b;
     return hit_at(touch, now);
   }
