@@ -9,7 +9,7 @@ namespace {
 Status run_view(Call& call) {
   refuse(io::check_viewer());
   io::PageOptions options{.margin = call.number("--margin", 0), .limits = call.limits(), .executor = call.executor()};
-  if (options.margin < 0 || options.margin > max_coordinate) fail("--margin: must be finite, and not negative");
+  if (std::abs(options.margin) > max_coordinate) fail("--margin: must be from -1e30 to 1e30");
   if (call.has("--steps")) options.steps = call.whole("--steps", 0);
   if (call.has("--title")) options.title = call.text("--title");
 

@@ -17,10 +17,10 @@ Problem check_layer_list(const DialectInfo& dialect, const LayerTable& table) {
     const std::string& layer = table.layers()[i];
     if (layer.empty()) continue;
     if (dialect.bits != 0 && i >= static_cast<std::size_t>(dialect.bits)) {
-      return fmt::format("layers: '{}' would be bit {}, but {} has only {} bits", layer, i, dialect.name, dialect.bits);
+      return fmt::format("layer '{}' would be bit {}, but {} has only {} bits", layer, i, dialect.name, dialect.bits);
     }
-    if (table.position(layer) != i) return fmt::format("layers: '{}' is listed twice", layer);
-    if (const Problem problem = table.check_name(layer)) return "layers: " + *problem;
+    if (table.position(layer) != i) return fmt::format("layer '{}' is listed twice", layer);
+    if (Problem problem = table.check_name(layer)) return problem;
   }
   return {};
 }
@@ -33,7 +33,7 @@ Problem check_table(const DialectInfo& dialect, const LayerTable& table) {
   for (std::size_t i = 0; i < table.rules().size(); ++i) {
     for (const std::string& layer : {table.rules()[i].a, table.rules()[i].b}) {
       if (layer == any_layer) continue;
-      if (const Problem problem = table.check_name(layer)) return fmt::format("rules[{}]: {}", i, *problem);
+      if (const Problem problem = table.check_name(layer)) return fmt::format("{} (in rules[{}])", *problem, i);
     }
   }
   return {};

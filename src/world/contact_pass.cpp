@@ -16,6 +16,7 @@ template <int D>
 void append_contacts(const WorldState<D>& world, std::span<const Pair> candidates, std::vector<Contact<D>>& found) {
   constexpr std::size_t prefetch_distance = 6;
   const Sieve& sieve = world.forest.sieve();
+  const double margin = world.options.margin;
   const bool one_way = sieve.scheme().info().pair_rule == MaskRule::one_way;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     // The pairs ascend by a, so only b is anywhere in memory.
@@ -27,8 +28,8 @@ void append_contacts(const WorldState<D>& world, std::span<const Pair> candidate
     const auto [a, b] = candidates[i];
     const Placed<D>& first = world.placed[a];
     const Placed<D>& second = world.placed[b];
-    const auto separation = contact(first.shape, first.pose, second.shape, second.pose, world.options.margin);
-    if (!separation) continue;
+    const auto separation = contact(first.shape, first.pose, second.shape, second.pose, std::max(margin, 0.0));
+    if (!separation || separation->distance > margin) continue;
     const Response response = sieve.decide(a, b).response;
     found.push_back({{world.collider_slots.handle(a), world.collider_slots.handle(b), first.user_data, second.user_data,
                       response, one_way ? sieve.decide(b, a).response : response},

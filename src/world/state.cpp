@@ -1,5 +1,6 @@
 #include "world/state.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tamis {
@@ -12,7 +13,7 @@ Traits traits_of(const ColliderDef<D>& def) {
 }
 
 /// A little over half, so that rounding cannot hide two shapes that are exactly the margin apart.
-double padding_for(double margin) { return margin * (0.5 + 1e-12); }
+double padding_for(double margin) { return std::max(margin, 0.0) * (0.5 + 1e-12); }
 
 }  // namespace
 

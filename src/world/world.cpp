@@ -12,8 +12,8 @@ namespace tamis {
 namespace {
 
 WorldOptions checked(WorldOptions options) {
-  if (!(options.margin >= 0) || options.margin > max_coordinate) {
-    fail(fmt::format("margin must be from 0 to 1e30, not {}", options.margin));
+  if (!(std::abs(options.margin) <= max_coordinate)) {
+    fail(fmt::format("margin must be from -1e30 to 1e30, not {}", options.margin));
   }
   return options;
 }

@@ -46,7 +46,7 @@ TEST(Program, WrongUsageSaysWhatToType) {
   EXPECT_TRUE(run_tamis({"contacts", file, "--margn=1"}).refused({"did you mean '--margin'"}));
   EXPECT_TRUE(run_tamis({"contacts", file, "--margin"}).refused({"--margin"}));
   EXPECT_TRUE(run_tamis({"contacts", file, "--margin", "0,5"}).refused({"--margin", "not a number"}));
-  EXPECT_TRUE(run_tamis({"contacts", file, "--margin", "-1"}).refused({"--margin", "negative"}));
+  EXPECT_TRUE(run_tamis({"contacts", file, "--margin", "1e31"}).refused({"--margin", "1e30"}));
   EXPECT_TRUE(run_tamis({"contacts", file, "--threads", "-1"}).refused({"--threads"}));
   EXPECT_TRUE(run_tamis({"contacts", file, "--limit", "pairs"}).refused({"NAME=N"}));
   EXPECT_TRUE(run_tamis({"contacts", "--limit", "pairs=1e9", "--limit", "colliders=4", file}).refused({"colliders=N"}));

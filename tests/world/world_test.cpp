@@ -57,6 +57,15 @@ TEST_F(TwoSpheres, ARemovedColliderEndsItsContactAndGoesStale) {
   EXPECT_TRUE(world.get(successor).enabled);
 }
 
+TEST_F(TwoSpheres, ANegativeMarginAsksForThatDepth) {
+  world.set_options({.margin = -0.5});
+  world.update();
+  EXPECT_EQ(world.contacts().size(), 1);
+  world.set_options({.margin = -0.51});
+  world.update();
+  EXPECT_TRUE(world.contacts().empty());
+}
+
 TEST_F(TwoSpheres, ACopyRewinds) {
   const World3 saved = world;
   world.remove(b);
@@ -99,7 +108,7 @@ TEST_F(TwoSpheres, ARefusedBatchChangesNothing) {
   EXPECT_TRUE(test::refuses([&] { world.set_filters(both, filters); }, {"collider 1", "medyan"}));
   EXPECT_TRUE(test::refuses([&] { world.add(defs); }, {"collider 1", "rotation"}));
   EXPECT_TRUE(test::refuses([&] { world.remove(with_stranger); }, {"collider 7", "not in this world"}));
-  EXPECT_TRUE(test::refuses([&] { world.set_options({.margin = -1}); }, {"margin", "-1"}));
+  EXPECT_TRUE(test::refuses([&] { world.set_options({.margin = infinity}); }, {"margin", "inf"}));
   world.update();
   EXPECT_EQ(world.size(), 2);
   EXPECT_EQ(world.contacts().size(), 1);
