@@ -30,8 +30,8 @@ TEST(SoftFile, Version1KeepsItsMeaningThroughARoundTrip) {
 
   const double collisions = 0.625 + 4;         // a on m; f's first point outside the plane
   const double mechanics = 2 + 3 + 0.5 + 0.5;  // stretch, bend, the bond, a's force
-  for (System system :
-       {System(scene.def), io::restore_soft_system(io::read_bytes("tests/fixtures/version-1/stored/soft-system.json", {}))}) {
+  for (System system : {System(scene.def), io::restore_soft_system(io::read_bytes(
+                                               "tests/fixtures/version-1/stored/soft-system.json", {}))}) {
     EXPECT_NEAR(system.energy(), collisions, 1e-12);
     EXPECT_NEAR(system.energy(Terms::all), collisions + mechanics, 1e-12);
   }
