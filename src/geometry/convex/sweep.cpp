@@ -16,6 +16,22 @@ constexpr double not_closing = 1e-14;
 constexpr double barely_closing = 1e-6;
 constexpr double head_on = 1e-4;
 
+enum class Outcome { hit, miss, undecided };
+
+/// Judges a step that did not get inside. Shapes without thickness have no inside to reach, but are found just past
+/// each other, or edge on.
+template <int D>
+Outcome outcome_outside(const convex::Graze<D>& graze, const Separation<D>& before, const Separation<D>& now,
+                        const Vec<D>& direction, double skin, bool began_apart) {
+  const double speed = length(direction), closing = dot(now.normal, direction);
+  const bool is_past =
+      now.distance <= 2 * skin && closing < -barely_closing * speed && dot(now.normal, before.normal) < 0;
+  if (is_past) return began_apart && graze.blocks_passing(before.normal, now.normal) ? Outcome::hit : Outcome::miss;
+  const bool is_edge_on = now.distance <= skin / 4 && std::abs(closing) <= barely_closing * speed &&
+                          dot(before.normal, direction) > head_on * speed;
+  return is_edge_on && began_apart && graze.blocks_edge_on(now.normal) ? Outcome::hit : Outcome::undecided;
+}
+
 }  // namespace
 
 template <int D>
@@ -55,16 +71,11 @@ std::optional<SweepHit<D>> convex_sweep(const ShapeData<D>& shape, const Pose<D>
     const double closing_now = dot(now.normal, direction);
     const bool is_inside = now.distance <= -skin / 2;
     if (!is_inside) {
-      // Shapes without thickness have no inside to reach, but are found just past each other, or edge on.
-      const bool is_past =
-          now.distance <= 2 * skin && closing_now < -barely_closing * speed && dot(now.normal, before.normal) < 0;
-      const bool is_edge_on =
-          now.distance <= skin / 4 && std::abs(closing_now) <= barely_closing * speed && closing > head_on * speed;
-      if (!is_past && !is_edge_on) continue;
       const convex::Graze<D> graze{shape, {start + direction * t, pose.rotation}, target, fixed, direction / speed,
                                    skin};
-      if (is_past && (touch == 0 || !graze.blocks_passing(before.normal, now.normal))) return {};
-      if (is_edge_on && (touch == 0 || !graze.blocks_edge_on(now.normal))) continue;
+      const Outcome outcome = outcome_outside(graze, before, now, direction, skin, touch > 0);
+      if (outcome == Outcome::miss) return {};
+      if (outcome == Outcome::undecided) continue;
     }
 
     if (closing_now > barely_closing * speed && touch > 0) touch = std::max(touch, t + now.distance / closing_now);
