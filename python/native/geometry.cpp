@@ -42,6 +42,19 @@ nb::tuple shape_fields(const Shape<D>& shape) {
                         shape.loop(), children, to_array<double>(std::move(poses)));
 }
 
+/// One for each pair of poses. A miss has an infinite distance and NaN for its normal and points.
+template <int D>
+std::vector<Separation<D>> all_contacts(const Shape<D>& a, std::span<const Pose<D>> poses_a, const Shape<D>& b,
+                                        std::span<const Pose<D>> poses_b, double margin, const Executor& executor) {
+  std::vector<std::optional<Separation<D>>> found(poses_a.size() == 1 ? poses_b.size() : poses_a.size());
+  contacts(a, poses_a, b, poses_b, found, margin, executor);
+  const auto unknown = Vec<D>::all(std::numeric_limits<double>::quiet_NaN());
+  std::vector<Separation<D>> rows;
+  rows.reserve(found.size());
+  for (const auto& row : found) rows.push_back(row.value_or(Separation<D>{infinity, unknown, unknown, unknown}));
+  return rows;
+}
+
 /// Binds `ask(a, pose_a, b, pose_b, margin)`, run without the GIL.
 template <int D, class Ask>
 void def_pair_query(nb::class_<Shape<D>>& shape, const char* name, Ask ask) {
@@ -90,6 +103,12 @@ void bind_shape(nb::module_& module) {
                  found.push_back(distance(self, pose, point));
                }
                return found;
+             }));
+           })
+      .def("contacts",
+           [](const S& a, const Numbers& rows_a, const S& b, const Numbers& rows_b, double margin, unsigned threads) {
+             return table_of(without_gil([&] {
+               return all_contacts(a, rows_of<P>(rows_a), b, rows_of<P>(rows_b), margin, Executor(threads));
              }));
            })
       .def("cast_rays", [](const S& self, const Numbers& pose, const Numbers& origins, const Numbers& directions,

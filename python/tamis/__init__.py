@@ -28,7 +28,7 @@ from .filters import (
     OdeFilter,
     RapierFilter,
 )
-from .geometry import cast_rays, contact, distance, manifold, overlaps, point_distances, sweep, time_of_impact
+from .geometry import cast_rays, contact, contacts, distance, manifold, overlaps, point_distances, sweep, time_of_impact
 from .motion import Mover, place_camera
 from .page import Page
 from .pairs import PairFinder, find_pairs
@@ -46,8 +46,8 @@ __all__ = [
     "Contacts", "Conversion", "DragengineFilter", "Error", "Events", "Explanation", "Filter", "Finding", "Godot3Filter",
     "Godot4Filter", "Hits", "MedyanFilter", "Mover", "MujocoFilter", "NamedFilter", "OdeFilter", "Page", "PairFinder",
     "Pose", "QueryFilter", "RapierFilter", "Response", "Scheme", "Separations", "Setup", "Shape", "Table", "World",
-    "cast_rays", "contact", "convert", "distance", "find_pairs", "lint", "load", "manifold", "overlaps", "place_camera",
-    "point_distances", "soft", "sweep", "time_of_impact", "trials", "view",
+    "cast_rays", "contact", "contacts", "convert", "distance", "find_pairs", "lint", "load", "manifold", "overlaps",
+    "place_camera", "point_distances", "soft", "sweep", "time_of_impact", "trials", "view",
 ]  # fmt: skip
 
 if find_spec("gymnasium") is not None:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats, column, rows, vector
+from ._native import Error
 from ._table import Table
-from .pose import PoseLike, pose_row
+from .pose import PoseLike, pose_batch, pose_row
 from .results import Hits, Separations
 from .shapes import Shape, native_shape
 
@@ -26,6 +27,19 @@ def distance(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike) -> SimpleNa
 def contact(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike, margin: float = 0) -> SimpleNamespace | None:
     """What `distance` returns, if that is at most `margin`."""
     return Separations(a._native.contact(*_placed(a, pose_a, b, pose_b), margin)).first()
+
+
+def contacts(
+    a: Shape, poses_a: PoseLike, b: Shape, poses_b: PoseLike, margin: float = 0, *, threads: int = 1
+) -> Separations:
+    """`contact` for many poses, a row each: past the margin the distance is infinite.
+
+    A `Pose` holds arrays here. One position, rotation or whole pose serves all.
+    """
+    rows_a, rows_b = pose_batch(a.dimensions, poses_a), pose_batch(a.dimensions, poses_b)
+    if 1 not in (len(rows_a), len(rows_b)) and len(rows_a) != len(rows_b):
+        raise Error(f"poses_a has {len(rows_a)} poses, but poses_b has {len(rows_b)}")
+    return Separations(a._native.contacts(rows_a, native_shape(b, a.dimensions), rows_b, margin, threads))
 
 
 def overlaps(a: Shape, pose_a: PoseLike, b: Shape, pose_b: PoseLike) -> bool:

@@ -41,6 +41,16 @@ def pose_row(dimensions: int, pose: PoseLike) -> Floats:
     return pose_rows(dimensions, vector(place, dimensions, "position"), rotation)
 
 
+def pose_batch(dimensions: int, poses: PoseLike) -> Floats:
+    """Rows for a `Pose` whose position, rotation or both are arrays of many."""
+    positions, rotations = (poses.position, poses.rotation) if isinstance(poses, Pose) else (poses, None)
+    places = rows(np.zeros(dimensions) if positions is None else positions, dimensions, "positions")
+    if len(places) == 1 and rotations is not None:
+        turns = rows(rotations, 4, "rotations") if dimensions == 3 else column(rotations, np.float64, "rotations")
+        places = np.repeat(places, len(turns), axis=0)
+    return pose_rows(dimensions, places, rotations)
+
+
 def split_rows(poses: Floats) -> tuple[Floats, Floats]:
     """The positions and the rotations."""
     if poses.shape[1] == 7:

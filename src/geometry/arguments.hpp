@@ -20,4 +20,8 @@ Pose<D> accepted(const Pose<D>& pose) {
   return {pose.position, normalized(pose.rotation)};
 }
 
+inline void require_margin(double margin) {
+  if (std::isnan(margin)) fail("margin must be a number, but is NaN");
+}
+
 }  // namespace tamis

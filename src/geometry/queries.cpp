@@ -14,10 +14,6 @@ bool both_convex(const Shape<D>& a, const Shape<D>& b) {
   return a.data().core != Core::composite && b.data().core != Core::composite;
 }
 
-void require_margin(double margin) {
-  if (std::isnan(margin)) fail("margin must be a number, but is NaN");
-}
-
 template <int D>
 Movement<D> accepted_movement(const Movement<D>& movement) {
   refuse(check(movement));

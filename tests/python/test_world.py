@@ -119,6 +119,16 @@ def test_shapes_with_no_world():
     assert tamis.time_of_impact(box, [-6, 0], [2, 0], box, None, None).t == pytest.approx(0.5)
 
 
+def test_two_shapes_in_many_poses():
+    rod, ball = tamis.Shape.capsule([0, 0], [2, 0], 0.5), tamis.Shape.circle(1)
+    found = tamis.contacts(rod, tamis.Pose([0, 0], [0, 90, 180]), ball, [0, 3])
+    assert found.distance.tolist() == [np.inf, -0.5, np.inf]
+    assert found.normal[1].tolist() == [0, 1] and np.isnan(found.normal[0]).all()
+    assert tamis.contacts(rod, None, ball, [[5, 0], [0, 2]], np.inf).distance.tolist() == [1.5, 0.5]
+    with pytest.raises(tamis.Error, match="poses_a has 2 poses, but poses_b has 3"):
+        tamis.contacts(rod, np.zeros((2, 2)), ball, np.zeros((3, 2)))
+
+
 def test_bodies_and_movers_in_2d():
     world = tamis.World(dimensions=2)
     door = world.add_body(name="door")

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
+#include "tamis/core/executor.hpp"
 #include "tamis/geometry/shape.hpp"
 
 namespace tamis {
@@ -25,6 +27,13 @@ Separation<D> distance(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>&
 template <int D>
 std::optional<Separation<D>> contact(const Shape<D>& a, const Pose<D>& pose_a, const Shape<D>& b, const Pose<D>& pose_b,
                                      double margin = 0);
+
+/// What `contact` gives for each pair of poses. Either shape may have a single pose, which serves for all. A bad pose
+/// is refused, and `found` may then be partly written.
+void contacts(const Shape2& a, std::span<const Pose2> poses_a, const Shape2& b, std::span<const Pose2> poses_b,
+              std::span<std::optional<Separation<2>>> found, double margin = 0, const Executor& executor = {});
+void contacts(const Shape3& a, std::span<const Pose3> poses_a, const Shape3& b, std::span<const Pose3> poses_b,
+              std::span<std::optional<Separation<3>>> found, double margin = 0, const Executor& executor = {});
 
 /// Touching counts.
 template <int D>

@@ -1,0 +1,87 @@
+// The contacts of two shapes in many poses.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "geometry/arguments.hpp"
+#include "geometry/convex/capsules.hpp"
+
+namespace tamis {
+namespace {
+
+using convex::poses_in_block;
+
+/// One shape's poses, checked and with unit rotations, a block at a time.
+template <int D>
+class PoseBlocks {
+ public:
+  PoseBlocks(std::span<const Pose<D>> poses, std::string_view name) : poses_(poses), name_(name) {
+    if (poses.size() == 1) copies_.fill(accepted_at(0));
+  }
+
+  const Pose<D>* operator()(std::size_t first, std::size_t count) {
+    if (poses_.size() == 1) return copies_.data();
+    if (std::ranges::all_of(poses_.subspan(first, count), is_ready<D>)) return &poses_[first];
+    for (std::size_t i = 0; i < count; ++i) copies_[i] = accepted_at(first + i);
+    return copies_.data();
+  }
+
+ private:
+  Pose<D> accepted_at(std::size_t index) const {
+    if (!is_valid(poses_[index])) refuse(check(poses_[index]), fmt::format("{}[{}]", name_, index));
+    return accepted(poses_[index]);
+  }
+
+  std::span<const Pose<D>> poses_;
+  std::string_view name_;
+  std::array<Pose<D>, poses_in_block> copies_;
+};
+
+template <int D>
+void contacts_in_block(const Shape<D>& a, const Pose<D>* poses_a, const Shape<D>& b, const Pose<D>* poses_b,
+                       double margin, std::span<std::optional<Separation<D>>> found) {
+  if constexpr (D == 3) {
+    if (a.data().core == Core::segment && b.data().core == Core::segment) {
+      return convex::capsule_contacts(a.data(), poses_a, b.data(), poses_b, margin, found);
+    }
+  }
+  for (std::size_t i = 0; i < found.size(); ++i) found[i] = contact(a, poses_a[i], b, poses_b[i], margin);
+}
+
+template <int D>
+void contacts_in(const Shape<D>& a, std::span<const Pose<D>> poses_a, const Shape<D>& b,
+                 std::span<const Pose<D>> poses_b, std::span<std::optional<Separation<D>>> found, double margin,
+                 const Executor& executor) {
+  require_margin(margin);
+  for (const std::size_t poses : {poses_a.size(), poses_b.size()}) {
+    if (poses == 1 || poses == found.size()) continue;
+    fail(fmt::format("a has {} poses and b has {}, but there is room for {} answers", poses_a.size(), poses_b.size(),
+                     found.size()));
+  }
+  executor.parallel_for(
+      found.size(), 16 * poses_in_block, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+        PoseBlocks<D> blocks_a(poses_a, "poses_a"), blocks_b(poses_b, "poses_b");
+        for (std::size_t first = begin; first < end; first += poses_in_block) {
+          const std::size_t count = std::min(poses_in_block, end - first);
+          const Pose<D>* block_a = blocks_a(first, count);
+          contacts_in_block(a, block_a, b, blocks_b(first, count), margin, found.subspan(first, count));
+        }
+      });
+}
+
+}  // namespace
+
+void contacts(const Shape2& a, std::span<const Pose2> poses_a, const Shape2& b, std::span<const Pose2> poses_b,
+              std::span<std::optional<Separation<2>>> found, double margin, const Executor& executor) {
+  contacts_in(a, poses_a, b, poses_b, found, margin, executor);
+}
+
+void contacts(const Shape3& a, std::span<const Pose3> poses_a, const Shape3& b, std::span<const Pose3> poses_b,
+              std::span<std::optional<Separation<3>>> found, double margin, const Executor& executor) {
+  contacts_in(a, poses_a, b, poses_b, found, margin, executor);
+}
+
+}  // namespace tamis
