@@ -3,28 +3,100 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <bit>
+#include <functional>
+#include <numeric>
+#include <utility>
 
 namespace tamis {
+namespace {
 
-void sort_packed(std::span<std::uint64_t> values) {
+constexpr std::size_t fewest_to_deal = 256;
+/// Beyond the cache, dealing on one thread gains too little to be worth a second array.
+constexpr std::size_t most_to_deal_alone = std::size_t{1} << 19;
+constexpr std::size_t fewest_for_a_thread = 8192;
+constexpr int widest_digit = 12;
+/// With this many more bits than it takes to count the values, few tie.
+constexpr int spare_bits = 5;
+
+void sort_in_place(std::span<std::uint64_t> values) {
   if (values.size() < 2) return;
   thread_local const hwy::Sorter sorter;  // it owns a buffer
   sorter(values.data(), values.size(), hwy::SortAscending());
 }
 
-void merge_packed(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b,
-                  std::vector<std::uint64_t>& merged) {
-  merged.resize(a.size() + b.size());
-  std::uint64_t* out = merged.data();
-  std::size_t i = 0;
-  std::size_t j = 0;
-  while (i < a.size() && j < b.size()) {
-    const auto from_b = static_cast<std::size_t>(b[j] < a[i]);
-    *out++ = std::min(a[i], b[j]);
-    i += 1 - from_b;
-    j += from_b;
+/// Finishes the sort of values whose `leading` bits ascend already.
+template <class Leading>
+void settle_ties(std::span<std::uint64_t> values, const Leading& leading) {
+  constexpr std::size_t longest_insertion = 16;
+  for (std::size_t next = 1; next < values.size(); ++next) {
+    const std::uint64_t value = values[next];
+    if (values[next - 1] <= value) continue;
+    if (next > longest_insertion && values[next - longest_insertion] > value) {
+      const std::span<std::uint64_t> tied(std::ranges::equal_range(values, leading(value), {}, leading));
+      sort_in_place(tied);
+      next = static_cast<std::size_t>(&tied.back() - values.data());
+      continue;
+    }
+    std::size_t place = next;
+    for (; place > 0 && values[place - 1] > value; --place) values[place] = values[place - 1];
+    values[place] = value;
   }
-  std::ranges::copy(b.subspan(j), std::ranges::copy(a.subspan(i), out).out);
+}
+
+}  // namespace
+
+/// Some bits of a value, counted with the low half's unused bits left out.
+struct PackedSorter::Digit {
+  std::uint64_t low_range;  ///< a power of two above every low half
+  int first, count;
+
+  std::uint64_t and_above(std::uint64_t value) const {
+    return (high_half(value) * low_range + low_half(value)) >> first;
+  }
+  std::size_t of(std::uint64_t value) const { return and_above(value) & (range() - 1); }
+  std::size_t range() const { return std::size_t{1} << count; }
+};
+
+void PackedSorter::sort(std::span<std::uint64_t> values, const Executor& executor) {
+  const std::size_t most = executor.threads() == 1 ? most_to_deal_alone : UINT32_MAX;
+  if (values.size() < fewest_to_deal || values.size() > most) return sort_in_place(values);
+
+  const std::uint64_t used = std::reduce(values.begin(), values.end(), std::uint64_t{0}, std::bit_or());
+  const auto low_bits = static_cast<int>(std::bit_width(low_half(used)));
+  const int all_bits = static_cast<int>(std::bit_width(high_half(used))) + low_bits;
+  const int wanted_bits = std::min(all_bits, static_cast<int>(std::bit_width(values.size())) + spare_bits);
+  const int passes = std::max(2, (wanted_bits + widest_digit - 1) / widest_digit);
+  const int width = (wanted_bits + passes - 1) / passes;
+  const Digit lowest{std::uint64_t{1} << low_bits, std::max(0, all_bits - passes * width), width};
+
+  spare_.resize(values.size());
+  std::span<std::uint64_t> from = values, to = spare_;
+  for (int pass = 0; pass < passes; ++pass) {
+    deal(from, to.data(), {lowest.low_range, lowest.first + pass * width, width}, executor);
+    std::swap(from, to);
+  }
+  if (from.data() != values.data()) std::ranges::copy(from, values.begin());
+  settle_ties(values, [lowest](std::uint64_t value) { return lowest.and_above(value); });
+}
+
+void PackedSorter::deal(std::span<const std::uint64_t> from, std::uint64_t* to, Digit digit, const Executor& executor) {
+  const std::size_t shares = std::clamp<std::size_t>(from.size() / fewest_for_a_thread, 1, executor.threads());
+  const std::size_t share_size = (from.size() + shares - 1) / shares;
+  cursors_.assign(shares * digit.range(), 0);
+  const auto for_each_value = [&](const auto& visit) {
+    executor.parallel_for(from.size(), share_size, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+      const Digit own = digit;  // no store can change a copy, so it stays in registers
+      std::uint32_t* cursors = cursors_.data() + begin / share_size * own.range();
+      for (const std::uint64_t value : from.subspan(begin, end - begin)) visit(cursors[own.of(value)], value);
+    });
+  };
+  for_each_value([](std::uint32_t& count, std::uint64_t /*value*/) { ++count; });
+  std::uint32_t total = 0;
+  for (std::size_t first = 0; first < digit.range(); ++first) {
+    for (std::size_t at = first; at < cursors_.size(); at += digit.range()) total += std::exchange(cursors_[at], total);
+  }
+  for_each_value([to](std::uint32_t& cursor, std::uint64_t value) { to[cursor++] = value; });
 }
 
 }  // namespace tamis

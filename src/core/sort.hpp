@@ -4,6 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
+#include "tamis/core/executor.hpp"
+
 namespace tamis {
 
 /// Two numbers as one that sorts by `high` first.
@@ -11,11 +14,21 @@ constexpr std::uint64_t pack(std::uint32_t high, std::uint32_t low) { return std
 constexpr std::uint32_t high_half(std::uint64_t packed) { return static_cast<std::uint32_t>(packed >> 32); }
 constexpr std::uint32_t low_half(std::uint64_t packed) { return static_cast<std::uint32_t>(packed); }
 
-/// Ascending, with SIMD.
-void sort_packed(std::span<std::uint64_t> values);
+/// Sorts packed numbers, ascending. It holds nothing but working memory.
+///
+/// A radix sort orders them by enough of their leading bits to leave few ties, and those are then put right.
+class PackedSorter {
+ public:
+  void sort(std::span<std::uint64_t> values, const Executor& executor);
 
-/// Merges two ascending lists, with no branch on their contents.
-void merge_packed(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b,
-                  std::vector<std::uint64_t>& merged);
+ private:
+  struct Digit;
+
+  /// Keeps the order of values with the same digit.
+  void deal(std::span<const std::uint64_t> from, std::uint64_t* to, Digit digit, const Executor& executor);
+
+  LargeVector<std::uint64_t> spare_;
+  std::vector<std::uint32_t> cursors_;  ///< for each thread's share of the values, a row with an entry for each digit
+};
 
 }  // namespace tamis

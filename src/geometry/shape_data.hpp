@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "geometry/convex/support_map.hpp"
 #include "tamis/geometry/shape.hpp"
 
@@ -159,8 +160,8 @@ struct HullData : PolytopeData<D> {
 /// A mesh, chain or compound. src/geometry/composite/ derives from it to add the tree.
 template <int D>
 struct CompositeData : ShapeData<D> {
-  std::vector<Vec<D>> points;
-  std::vector<Triangle> triangles;
+  LargeVector<Vec<D>> points;
+  LargeVector<Triangle> triangles;
   bool loop = false;
   std::vector<ChildShape<D>> children;
 };

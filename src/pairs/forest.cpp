@@ -160,12 +160,12 @@ void Forest::update_trees(spatial::Boxes boxes, const Executor& executor, bool m
   const auto tag = [this](std::uint32_t id) { return tag_of(id); };
   for (Bucket& bucket : buckets_) {
     if (!std::exchange(bucket.changed, false)) continue;
-    bucket.tree.update({boxes, layout, bucket.tagged, bucket.has_envs, bit_test_, tag, executor, sort_scratch_}, slots_,
+    bucket.tree.update({boxes, layout, bucket.tagged, bucket.has_envs, bit_test_, tag, executor, sort_memory_}, slots_,
                        may_settle);
   }
   if (std::exchange(circles_.changed, false)) {
     const auto circle_tag = [this](std::uint32_t id) { return circle_tag_of(id); };
-    circles_.tree.update({boxes, layout, true, true, bit_test_, circle_tag, executor, sort_scratch_}, circle_slots_,
+    circles_.tree.update({boxes, layout, true, true, bit_test_, circle_tag, executor, sort_memory_}, circle_slots_,
                          may_settle);
   }
 }

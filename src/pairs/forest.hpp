@@ -87,7 +87,7 @@ class Forest {
   std::vector<Meeting> meetings_;
   std::size_t edits_until_replan_ = 0;
   bool meetings_changed_ = false, profiles_are_exact_ = true, doubles_ = false;
-  Scratch<std::vector<std::uint64_t>> sort_scratch_;
+  Scratch<spatial::SortMemory> sort_memory_;
 };
 
 }  // namespace tamis::pairs

@@ -65,8 +65,11 @@ std::optional<std::span<std::uint64_t>> PairSearch::try_run(const Forest& forest
   };
   executor.parallel_for(tasks_.size(), 1, run_task);
   if (total > most) return std::nullopt;
-  merge(executor);
-  return workers_[0].found;
+  std::vector<std::uint64_t>& all = workers_[0].found;
+  for (const Worker& other : std::span(workers_).subspan(1))
+    all.insert(all.end(), other.found.begin(), other.found.end());
+  sorter_.sort(all, executor);
+  return all;
 }
 
 std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
@@ -85,20 +88,6 @@ std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
   const std::size_t bucket_tasks = tasks_.size();
   plan_between(forest.circles(), forest.circles(), {.apart = true, .zones = true});
   return bucket_tasks;
-}
-
-void PairSearch::merge(const Executor& executor) {
-  const bool worth_threads = workers_[0].found.size() > 4096;
-  executor.parallel_for(workers_.size(), worth_threads ? 1 : workers_.size(),
-                        [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-                          for (std::size_t i = begin; i < end; ++i) sort_packed(workers_[i].found);
-                        });
-  for (std::size_t stride = 1; stride < workers_.size(); stride *= 2) {
-    for (std::size_t i = 0; i + stride < workers_.size(); i += 2 * stride) {
-      merge_packed(workers_[i].found, workers_[i + stride].found, merged_);
-      workers_[i].found.swap(merged_);
-    }
-  }
 }
 
 }  // namespace tamis::pairs

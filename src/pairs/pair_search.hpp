@@ -38,12 +38,10 @@ class PairSearch {
 
   /// Returns how many of the tasks are for buckets; those for the circles follow.
   std::size_t plan_tasks(const Forest& forest, Scope scope);
-  /// Leaves all pairs with the first worker.
-  void merge(const Executor& executor);
 
   std::vector<spatial::WalkTask> tasks_;
   std::vector<Worker> workers_;
-  std::vector<std::uint64_t> merged_;
+  PackedSorter sorter_;
 };
 
 inline Pair unpack(std::uint64_t pair) { return {high_half(pair), low_half(pair)}; }

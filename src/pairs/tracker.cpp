@@ -63,6 +63,8 @@ void Tracker<D>::move_range(std::uint32_t first, std::span<const Aabb<D>> boxes,
     for (std::uint32_t i = 0; i < boxes.size(); ++i) move(first + i, boxes[i]);
     return;
   }
+  if (boxes.size() == boxes_.size() && std::exchange(reaches_lag_, false)) boxes_.swap(reaches_);
+  catch_up_reaches();
   executor.parallel_for(boxes.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     std::copy(boxes.data() + begin, boxes.data() + end, boxes_.data() + first + begin);
   });
@@ -93,9 +95,9 @@ void Tracker<D>::find(const Executor& executor, std::size_t max_pairs, std::vect
   const bool found = holding && check_held_pairs(executor, max_pairs, pairs);
   if (hold_ && (!found || hold_->age == hold_->steps || hold_->spent > hold_->budget)) end_hold(executor);
   if (!found) {
-    set_reaches(moved_, executor, [&](std::uint32_t id) { return boxes_[id]; });
-    forest_.update(as_boxes<D>(reaches_), executor);
-    memory_.search.run(forest_, as_boxes<D>(reaches_), executor, max_pairs, pairs);
+    reset_reaches(moved_, executor);
+    forest_.update(as_boxes<D>(boxes_), executor);
+    memory_.search.run(forest_, as_boxes<D>(boxes_), executor, max_pairs, pairs);
   }
   moved_.clear();
   last_count_ = pairs.size();
@@ -109,6 +111,13 @@ void Tracker<D>::set_reaches(const IdSet& ids, const Executor& executor, const R
   });
   if (ids.has_all()) return forest_.mark_all_moved();
   for (std::size_t i = 0; i < ids.size(); ++i) forest_.mark_moved(ids[i]);
+}
+
+template <int D>
+void Tracker<D>::reset_reaches(const IdSet& ids, const Executor& executor) {
+  if (!ids.has_all()) return set_reaches(ids, executor, [&](std::uint32_t id) { return boxes_[id]; });
+  reaches_lag_ = true;
+  forest_.mark_all_moved();
 }
 
 template <int D>
@@ -134,6 +143,7 @@ Pace Tracker<D>::measure_pace() const {
 template <int D>
 bool Tracker<D>::begin_hold(const Executor& executor, std::size_t max_pairs) {
   if (!last_count_) return false;
+  catch_up_reaches();
   const std::optional<Forecast> forecast = lookahead_.forecast(measure_pace());
   if (!forecast) return false;
   hold_ = Hold{forecast->steps};
@@ -201,7 +211,7 @@ void Tracker<D>::end_hold(const Executor& executor) {
   lookahead_.note_end(hold_->age,
                       early ? (surprised ? Ending::surprised : Ending::edited) : (calm ? Ending::calm : Ending::due));
   // The reaches become the boxes again, from which the next hold measures a step.
-  set_reaches(loose_, executor, [&](std::uint32_t id) { return boxes_[id]; });
+  reset_reaches(loose_, executor);
   loose_.clear();
   strays_.clear();
   hold_.reset();

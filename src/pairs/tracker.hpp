@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "pairs/held_pairs.hpp"
 #include "pairs/id_set.hpp"
 #include "pairs/lookahead.hpp"
@@ -27,6 +29,7 @@ class Tracker {
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Aabb<D>& box) {
     if (boxes_[id] == box) return;
+    catch_up_reaches();
     boxes_[id] = box;
     moved_.add(id);
   }
@@ -59,11 +62,18 @@ class Tracker {
   /// Returns false where there are too many pairs.
   bool check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs);
   void end_hold(const Executor& executor);
+  /// Makes each of these boxes its own reach.
+  void reset_reaches(const IdSet& ids, const Executor& executor);
+  void catch_up_reaches() {
+    if (std::exchange(reaches_lag_, false)) reaches_ = boxes_;
+  }
   template <class Reach>
   void set_reaches(const IdSet& ids, const Executor& executor, const Reach& reach_of);
 
   Forest forest_;
-  std::vector<Aabb<D>> boxes_, reaches_;
+  LargeVector<Aabb<D>> boxes_, reaches_;
+  /// The reaches equal the boxes, but have not been copied: the next move of all boxes swaps the two instead.
+  bool reaches_lag_ = false;
   IdSet moved_;  ///< since the last `find`
   IdSet loose_;  ///< in this hold, those whose reach may differ from their box
   IdSet strays_;

@@ -107,13 +107,14 @@ void BoxTree::sort(const TreeSource& source) {
     return;
   }
 
-  std::vector<std::uint64_t>& records = source.scratch;
+  std::vector<std::uint64_t>& records = source.memory.records;
   records.reserve(ids.capacity());
   records.assign(ids.begin(), ids.end());
+  const Ordering ordering{source.boxes, source.memory.sorter, source.executor};
   if (source.zoned) {
-    sort_by_zone_and_place(records, source.boxes, source.tag_of, source.executor);
+    sort_by_zone_and_place(records, source.tag_of, ordering);
   } else {
-    sort_by_place(records, source.boxes, source.executor);
+    sort_by_place(records, ordering);
   }
   std::ranges::transform(records, ids.begin(), low_half);
 
@@ -145,7 +146,7 @@ void BoxTree::lay_out(Layout layout) {
 }
 
 void BoxTree::fill_tags(const TreeSource& source) {
-  std::vector<TagNode>& tags = packed_.tags;
+  LargeVector<TagNode>& tags = packed_.tags;
   tags.resize(source.tagged ? packed_.levels.back().first_node + 1 : 0);
   if (!source.tagged) return;
   source.executor.parallel_for(packed_.ids.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {

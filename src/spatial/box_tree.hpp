@@ -4,10 +4,17 @@
 #include <span>
 #include <vector>
 
+#include "core/sort.hpp"
 #include "spatial/packed_tree.hpp"
 #include "tamis/core/executor.hpp"
 
 namespace tamis::spatial {
+
+/// Many trees may share one.
+struct SortMemory {
+  std::vector<std::uint64_t> records;
+  PackedSorter sorter;
+};
 
 /// What a tree needs in order to bring itself up to date.
 struct TreeSource {
@@ -18,7 +25,7 @@ struct TreeSource {
   BitTest bit_test = BitTest::both;
   FunctionRef<Tag(std::uint32_t id)> tag_of;
   const Executor& executor;
-  std::vector<std::uint64_t>& scratch;
+  SortMemory& memory;
 };
 
 /// A packed tree that follows its boxes: it is refitted as they move, and sorted again once its order has decayed.

@@ -13,6 +13,8 @@ constexpr std::uint32_t hilbert_cells(int dimensions) { return dimensions == 2 ?
 
 /// A point's cell is `(point - origin) * scale`, held within the grid.
 struct HilbertGrid {
+  int dimensions = 3;                ///< of the curve, which may be fewer than the boxes have
+  std::array<int, 3> axes{0, 1, 2};  ///< along which it runs
   std::array<double, 3> origin{}, scale{};
 };
 

@@ -68,17 +68,17 @@ void set_keys_in(std::span<std::uint64_t> records, Boxes boxes, const HilbertGri
     for (std::size_t i = 0; i < count; ++i) {
       const double* later = boxes[low_half(records[std::min(first + i + prefetch_distance, records.size() - 1)])];
       hwy::Prefetch(later);
-      hwy::Prefetch(later + 2 * D - 1);
+      hwy::Prefetch(later + 2 * boxes.dimensions - 1);
       const double* box = boxes[low_half(records[first + i])];
-      for (int axis = 0; axis < D; ++axis) centers[axis][i] = center_on(box, D, axis);
+      for (int axis = 0; axis < D; ++axis) centers[axis][i] = center_on(box, boxes.dimensions, grid.axes[axis]);
     }
     const hn::CappedTag<double, block> wide;
     const hn::Rebind<std::int32_t, decltype(wide)> whole;
     const hn::RebindToUnsigned<decltype(whole)> natural;
     for (int axis = 0; axis < D; ++axis) {
       for (std::size_t i = 0; i < block; i += hn::Lanes(wide)) {
-        const auto offset = hn::Sub(hn::Load(wide, centers[axis] + i), hn::Set(wide, grid.origin[axis]));
-        const auto cell = hn::Mul(offset, hn::Set(wide, grid.scale[axis]));
+        const auto offset = hn::Sub(hn::Load(wide, centers[axis] + i), hn::Set(wide, grid.origin[grid.axes[axis]]));
+        const auto cell = hn::Mul(offset, hn::Set(wide, grid.scale[grid.axes[axis]]));
         const auto held = hn::Min(hn::Max(cell, hn::Zero(wide)), hn::Set(wide, last_cell));
         hn::Store(hn::BitCast(natural, hn::DemoteTo(whole, held)), natural, cells[axis] + i);
       }
@@ -93,7 +93,7 @@ void set_keys_in(std::span<std::uint64_t> records, Boxes boxes, const HilbertGri
 }
 
 void set_keys_kernel(std::span<std::uint64_t> records, Boxes boxes, const HilbertGrid& grid) {
-  (boxes.dimensions == 2 ? set_keys_in<2> : set_keys_in<3>)(records, boxes, grid);
+  (grid.dimensions == 2 ? set_keys_in<2> : set_keys_in<3>)(records, boxes, grid);
 }
 
 }  // namespace

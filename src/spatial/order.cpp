@@ -62,37 +62,44 @@ Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
 
 /// All scales are zero where the centres coincide.
 HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
-  const int dimensions = boxes.dimensions;
   const auto [low, high, widest] = spread_of(records, boxes, stride);
-  HilbertGrid grid{.origin = low};
+  HilbertGrid grid{.dimensions = boxes.dimensions, .origin = low};
   if (widest < 1e-250) return grid;
 
   // A leaf is tightest when it has the proportions of its boxes, so cells take those. Points get square cells.
-  std::array<double, 3> proportion{};
-  double span_in_proportions = 0;
-  for (int axis = 0; axis < dimensions; ++axis) {
-    proportion[axis] = typical_side(records, boxes, axis) + widest / static_cast<double>(records.size());
-    span_in_proportions = std::max(span_in_proportions, (high[axis] - low[axis]) / proportion[axis]);
+  const auto count = static_cast<double>(records.size());
+  std::array<double, 3> proportion{}, span{};
+  for (int axis = 0; axis < boxes.dimensions; ++axis) {
+    proportion[axis] = typical_side(records, boxes, axis) + widest / count;
+    span[axis] = (high[axis] - low[axis]) / proportion[axis];
   }
-  for (int axis = 0; axis < dimensions; ++axis) {
-    grid.scale[axis] = hilbert_cells(dimensions) / (span_in_proportions * proportion[axis]);
+  // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
+  // serves.
+  const auto thinnest = static_cast<int>(std::ranges::min_element(span) - span.begin());
+  const std::array<int, 3> others_first{(thinnest + 1) % 3, (thinnest + 2) % 3, thinnest};
+  if (span[thinnest] * span[thinnest] * count < span[others_first[0]] * span[others_first[1]] * fan_out) {
+    grid.dimensions = 2;
+    grid.axes = others_first;
+  }
+  for (int axis = 0; axis < boxes.dimensions; ++axis) {
+    grid.scale[axis] = hilbert_cells(grid.dimensions) / (std::ranges::max(span) * proportion[axis]);
   }
   return grid;
 }
 
 /// Boxes that share a cell, as a cluster does when an outlier stretches the grid, are sorted on a grid of their own.
-void sort_on_grid(Records records, Boxes boxes, const Executor& executor, int depth) {
+void sort_on_grid(Records records, const Ordering& ordering, int depth) {
   constexpr int deepest = 8;
   constexpr std::size_t samples = 512;
   // The first grid comes from a sample: that is cheaper, and leaves most outliers out.
-  const HilbertGrid grid = grid_over(records, boxes, depth == 0 ? records.size() / samples + 1 : 1);
+  const HilbertGrid grid = grid_over(records, ordering.boxes, depth == 0 ? records.size() / samples + 1 : 1);
   if (depth > 0 && grid.scale[0] == 0) return;
-  executor.parallel_for(records.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    set_hilbert_keys(records.subspan(begin, end - begin), boxes, grid);
+  ordering.executor.parallel_for(records.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    set_hilbert_keys(records.subspan(begin, end - begin), ordering.boxes, grid);
   });
-  sort_packed(records);
+  ordering.sorter.sort(records, ordering.executor);
   if (depth == deepest) return;
-  for_each_long_run(records, fan_out, [&](Records run) { sort_on_grid(run, boxes, executor, depth + 1); });
+  for_each_long_run(records, fan_out, [&](Records run) { sort_on_grid(run, ordering, depth + 1); });
 }
 
 /// One bit for each axis along which the box is far shorter than along its longest.
@@ -126,29 +133,28 @@ bool has_needles(Records records, Boxes boxes) {
 
 /// Sorts by a key, and then each long run of equal keys by `sort_within`.
 template <class Key, class Sort>
-void split_by(Records records, const Key& key_of, const Sort& sort_within) {
+void split_by(Records records, const Ordering& ordering, const Key& key_of, const Sort& sort_within) {
   for (std::uint64_t& record : records) record = pack(key_of(low_half(record)), low_half(record));
-  if (!std::ranges::is_sorted(records, {}, high_half)) sort_packed(records);
+  if (!std::ranges::is_sorted(records, {}, high_half)) ordering.sorter.sort(records, ordering.executor);
   for_each_long_run(records, fan_out, sort_within);
 }
 
 }  // namespace
 
-void sort_by_place(Records records, Boxes boxes, const Executor& executor) {
-  const auto on_grid = [&](Records run) { sort_on_grid(run, boxes, executor, 0); };
-  if (has_needles(records, boxes)) {
+void sort_by_place(Records records, const Ordering& ordering) {
+  const auto on_grid = [&](Records run) { sort_on_grid(run, ordering, 0); };
+  if (has_needles(records, ordering.boxes)) {
     // A leaf with needles of several directions would be a large, empty cube.
-    split_by(records, [&](std::uint32_t id) { return thin_axes(boxes, id); }, on_grid);
+    split_by(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); }, on_grid);
   } else if (records.size() > fan_out) {
     on_grid(records);
   }
 }
 
-void sort_by_zone_and_place(Records records, Boxes boxes, FunctionRef<Tag(std::uint32_t id)> tag_of,
-                            const Executor& executor) {
+void sort_by_zone_and_place(Records records, FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering) {
   const auto zone = [&](std::size_t which) { return [&, which](std::uint32_t id) { return tag_of(id).zones[which]; }; };
-  split_by(records, zone(0), [&](Records outer) {
-    split_by(outer, zone(1), [&](Records inner) { sort_by_place(inner, boxes, executor); });
+  split_by(records, ordering, zone(0), [&](Records outer) {
+    split_by(outer, ordering, zone(1), [&](Records inner) { sort_by_place(inner, ordering); });
   });
 }
 

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
 #include <type_traits>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "spatial/tag.hpp"
 
 namespace tamis::spatial {
@@ -45,18 +45,6 @@ struct Boxes {
 /// Infinite sides are stored as this, so that they do not overlap an empty lane and extents stay finite.
 inline constexpr double far_side = 1e36;
 
-template <class T>
-struct CacheAligned {
-  using value_type = T;
-
-  CacheAligned() = default;
-  template <class U>
-  CacheAligned(const CacheAligned<U>& /*other*/) {}
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{64})); }
-  void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, std::align_val_t{64}); }
-  friend bool operator==(CacheAligned, CacheAligned) { return true; }
-};
-
 /// An eight-wide tree with no pointers. Level 0 has one entry a box, and entry e of a higher level bounds the entries
 /// 8e to 8e + 7 of the level below. Eight entries make a node: a row of eight numbers for each low side, then one for
 /// each high side. The top level has the single root entry.
@@ -75,9 +63,9 @@ struct PackedTree {
   Layout layout;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased
-  std::vector<float, CacheAligned<float>> floats;
-  std::vector<double, CacheAligned<double>> doubles;
-  std::vector<TagNode> tags;  ///< one a node, or none
+  LargeVector<float> floats;
+  LargeVector<double> doubles;
+  LargeVector<TagNode> tags;  ///< one a node, or none
 
   bool empty() const { return levels.empty(); }
   std::uint32_t top() const { return static_cast<std::uint32_t>(levels.size()) - 1; }

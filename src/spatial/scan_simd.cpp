@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/sort.hpp"
 #include "spatial/scan.hpp"
@@ -30,23 +31,27 @@ constexpr std::array<double, run_length> inward = [] {
 
 template <int D>
 bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range) {
-  const RowTag<double> row;
-  const double* sides = boxes.coordinates;
-  std::size_t at = begin * 2 * D;
-  auto good = hn::FirstN(row, fan_out);
-  for (; at + run_length + D <= end * 2 * D; at += run_length) {
-    for (std::size_t i = 0; i < run_length; i += hn::Lanes(row)) {
-      const auto sign = hn::LoadU(row, inward<D>.data() + i);
-      const auto side = hn::LoadU(row, sides + at + i);
-      const auto ordered = hn::Or(hn::Le(side, hn::LoadU(row, sides + at + i + D)), hn::Lt(sign, hn::Zero(row)));
-      good = hn::And(good, hn::And(ordered, hn::Le(hn::Mul(side, sign), hn::Set(row, range))));
+  // A corner is read as four numbers, or as two and two. Those past it belong to the next, and their lanes do not
+  // count.
+  const hn::CappedTag<double, 2 * D - 2> corner;
+  const std::size_t wide_end = std::max(begin + 1, end) - 1;
+  bool valid = true;
+  for (std::size_t axis = 0; axis < D; axis += hn::Lanes(corner)) {
+    auto ordered = hn::FirstN(corner, hn::Lanes(corner));
+    auto greatest_low = hn::Zero(corner), least_high = hn::Zero(corner);
+    for (std::size_t id = begin; id < wide_end; ++id) {
+      const auto low = hn::LoadU(corner, boxes.coordinates + id * 2 * D + axis);
+      const auto high = hn::LoadU(corner, boxes.coordinates + id * 2 * D + D + axis);
+      ordered = hn::And(ordered, hn::Le(low, high));
+      greatest_low = hn::Max(greatest_low, low);
+      least_high = hn::Min(least_high, high);
     }
+    const auto near = hn::Le(hn::Max(greatest_low, hn::Neg(least_high)), hn::Set(corner, range));
+    valid &= hn::AllFalse(corner, hn::AndNot(hn::And(ordered, near), hn::FirstN(corner, D - axis)));
   }
-  bool valid = hn::AllTrue(row, good);
-  for (; at < end * 2 * D; at += 2 * D) {
-    for (const double* low = sides + at; low < sides + at + D; ++low) {
-      valid &= low[0] <= low[D] && low[0] <= range && low[D] >= -range;
-    }
+  for (std::size_t axis = 0; begin < end && axis < D; ++axis) {
+    const double* low = boxes.coordinates + wide_end * 2 * D + axis;
+    valid &= low[0] <= low[D] && low[0] <= range && low[D] >= -range;
   }
   return valid;
 }
@@ -93,24 +98,21 @@ HWY_INLINE bool boxes_overlap(const double* a, const double* b) {
 
 template <int D>
 std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pairs, std::uint64_t* kept) {
-  constexpr std::size_t block = 256;
+  constexpr std::size_t block = 64;
   constexpr std::size_t prefetch_distance = 24;
   const auto box = [&](std::uint32_t id) { return boxes.coordinates + std::size_t{id} * 2 * D; };
-  std::array<std::uint8_t, block> overlap;
   std::size_t found = 0;
   for (std::size_t first = 0; first < pairs.size(); first += block) {
     const std::size_t count = std::min(block, pairs.size() - first);
     const std::uint64_t* now = pairs.data() + first;
     const std::uint64_t* later = pairs.data() + std::min(first + prefetch_distance, pairs.size() - count);
+    std::uint64_t overlapping = 0;
     for (std::size_t i = 0; i < count; ++i) {
       hwy::Prefetch(box(low_half(later[i])));
       hwy::Prefetch(box(low_half(later[i])) + 2 * D - 1);
-      overlap[i] = boxes_overlap<D>(box(high_half(now[i])), box(low_half(now[i])));
+      overlapping |= std::uint64_t{boxes_overlap<D>(box(high_half(now[i])), box(low_half(now[i])))} << i;
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      kept[found] = now[i];
-      found += overlap[i];
-    }
+    for (; overlapping != 0; overlapping &= overlapping - 1) kept[found++] = now[std::countr_zero(overlapping)];
   }
   return found;
 }

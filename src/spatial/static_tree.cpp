@@ -37,7 +37,7 @@ class StaticTreeBuilder {
  public:
   using Node = StaticNode<D>;
 
-  StaticTreeBuilder(std::vector<BuildItem> items, std::vector<Node>& nodes) : items_(std::move(items)), nodes_(nodes) {}
+  StaticTreeBuilder(std::vector<BuildItem> items, LargeVector<Node>& nodes) : items_(std::move(items)), nodes_(nodes) {}
 
   /// Returns the most slots that a walk can have waiting.
   std::size_t build() {
@@ -238,7 +238,7 @@ class StaticTreeBuilder {
   }
 
   std::vector<BuildItem> items_;
-  std::vector<Node>& nodes_;
+  LargeVector<Node>& nodes_;
   std::vector<Fork> forks_;
   std::array<std::array<BuildBox, max_bins>, D> bin_boxes_;
   std::array<std::array<std::uint32_t, max_bins>, D> bin_counts_{};

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "tamis/core/aabb.hpp"
 #include "tamis/core/function_ref.hpp"
 
@@ -91,7 +92,7 @@ class StaticTree {
   }
 
  private:
-  std::vector<Node> nodes_;
+  LargeVector<Node> nodes_;
   std::vector<std::uint32_t> unbounded_;
   Aabb<D> bounds_;
   Vec<D> origin_;

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "core/scratch.hpp"
 #include "pairs/forest.hpp"
 #include "tamis/world/world.hpp"
@@ -71,12 +72,12 @@ struct WorldState {
 
   // Shown, by collider index.
   pairs::Forest forest;
-  std::vector<Placed<D>> placed;
-  std::vector<Aabb<D>> boxes;  ///< each grown by `padding`
+  LargeVector<Placed<D>> placed;
+  LargeVector<Aabb<D>> boxes;  ///< each grown by `padding`
   double padding = 0;          ///< half the margin
 
   // Edited.
-  std::vector<Pose<D>> poses;  ///< in the body's frame
+  LargeVector<Pose<D>> poses;  ///< in the body's frame
   std::vector<BodyRecord<D>> bodies;
   std::vector<std::uint32_t> place_in_body;  ///< by collider index: where its body lists it
   std::map<std::uint32_t, Revision<D>> revisions;

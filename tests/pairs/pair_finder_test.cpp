@@ -235,6 +235,33 @@ TEST(PairFinder, APileThatMayNotMeetHasOnlyThePairsOfItsVisitor) {
   expect_only_the_visitor({Dialect::named, {}, {{"dust", "dust"}}}, [](auto) { return Traits{NamedFilter{{"dust"}}}; });
 }
 
+template <int D>
+void expect_each_bad_side_refused() {
+  std::vector<Aabb<D>> good;
+  PairFinder<D> finder(Dialect::box2d);
+  for (int i = 0; i < 3; ++i) finder.add(good.emplace_back(Aabb<D>::around(Vec<D>::all(-5.0 * i), Vec<D>::all(1))));
+  finder.set_boxes(good);
+  const std::pair<double, double> bad_sides[] = {
+      {1, 0}, {std::nan(""), 0}, {0, std::nan("")}, {2e30, 3e30}, {-3e30, -2e30}};
+  for (std::size_t id = 0; id < good.size(); ++id) {
+    for (int axis = 0; axis < D; ++axis) {
+      for (const auto& [low, high] : bad_sides) {
+        std::vector<Aabb<D>> bad = good;
+        bad[id].lo[axis] = low;
+        bad[id].hi[axis] = high;
+        EXPECT_TRUE(test::refuses([&] { finder.set_boxes(bad); }, {"box " + std::to_string(id)})) << "axis " << axis;
+      }
+    }
+  }
+}
+
+TEST(PairFinder, RefusesEachBadSideOnEveryTarget) {
+  test::for_each_simd_target([] {
+    expect_each_bad_side_refused<2>();
+    expect_each_bad_side_refused<3>();
+  });
+}
+
 TEST(PairFinder, RefusesBadInputAndChangesNothing) {
   PairFinder<2> finder(Dialect::box2d2);
   const std::vector<Aabb2> good{{{0, 0}, {1, 1}}, {{1, 0}, {2, 1}}};

@@ -90,8 +90,8 @@ std::shared_ptr<const ShapeData<D>> make_parts(ShapeDef<D> def) {
   shape->type = def.type;
   shape->core = Core::composite;
   if (def.type == ShapeType::mesh) {
-    shape->points = std::move(def.points);
-    shape->triangles = std::move(def.triangles);
+    shape->points.assign(def.points.begin(), def.points.end());
+    shape->triangles.assign(def.triangles.begin(), def.triangles.end());
     shape->loop = D == 2 && def.loop;
   } else {
     shape->children = std::move(def.children);

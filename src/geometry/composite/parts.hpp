@@ -19,7 +19,7 @@ struct PartsData : CompositeData<D> {
   std::uint32_t depth = 1;  // of nesting
 
   std::array<Vec<D>, D> corners_of(std::uint32_t part) const {
-    const std::vector<Vec<D>>& at = this->points;
+    const LargeVector<Vec<D>>& at = this->points;
     if constexpr (D == 2) {
       return {at[part], at[part + 1 == at.size() ? 0 : part + 1]};
     } else {
