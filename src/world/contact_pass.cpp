@@ -11,6 +11,7 @@ namespace tamis {
 namespace {
 
 constexpr std::size_t candidates_per_share = 512;
+constexpr std::size_t contacts_per_share = 2048;
 
 template <int D>
 void append_contacts(const WorldState<D>& world, std::span<const Pair> candidates, std::vector<Contact<D>>& found) {
@@ -41,68 +42,50 @@ void append_contacts(const WorldState<D>& world, std::span<const Pair> candidate
 
 template <int D>
 void ContactPass<D>::run(const WorldState<D>& world) {
-  memory_.search.run(world.forest, pairs::as_boxes<D>(world.boxes), world.options.executor, world.options.max_pairs,
+  const Executor& executor = world.options.executor;
+  memory_.search.run(world.forest, pairs::as_boxes<D>(world.boxes), executor, world.options.max_pairs,
                      memory_.candidates);
-  test_candidates(world);
+  const std::span<const Pair> candidates = memory_.candidates;
+  memory_.contact_collector.run(executor, candidates.size(), candidates_per_share, memory_.next,
+                                [&](std::size_t begin, std::size_t end, std::vector<Contact<D>>& found) {
+                                  append_contacts(world, candidates.subspan(begin, end - begin), found);
+                                });
   if (const auto predicate = world.predicate) {  // a copy, since it may replace itself
     std::erase_if(memory_.next, [&](const Contact<D>& contact) { return !predicate(contact); });
   }
-  list_events();
+  list_events(executor);
   current.swap(memory_.next);
 }
 
 template <int D>
-void ContactPass<D>::test_candidates(const WorldState<D>& world) {
-  const Executor& executor = world.options.executor;
-  const std::span<const Pair> candidates = memory_.candidates;
-  std::vector<Contact<D>>& next = memory_.next;
-  if (executor.threads() == 1 || candidates.size() <= candidates_per_share) {
-    next.clear();
-    append_contacts(world, candidates, next);
-    return;
-  }
-
-  std::vector<Share>& shares = memory_.shares;
-  shares.resize((candidates.size() + candidates_per_share - 1) / candidates_per_share);
-  memory_.workers.resize(executor.threads());
-  for (Worker& worker : memory_.workers) worker.found.clear();
-  executor.parallel_for(candidates.size(), candidates_per_share,
-                        [&](std::size_t begin, std::size_t end, unsigned worker) {
-                          std::vector<Contact<D>>& found = memory_.workers[worker].found;
-                          const std::size_t before = found.size();
-                          append_contacts(world, candidates.subspan(begin, end - begin), found);
-                          shares[begin / candidates_per_share] = {worker, before, found.size()};
-                        });
-
-  std::size_t total = 0;
-  for (Share& share : shares) {
-    share.destination = total;
-    total += share.end - share.begin;
-  }
-  next.resize(total);
-  executor.parallel_for(shares.size(), 8, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (const Share& share : std::span(shares).subspan(begin, end - begin)) {
-      const Contact<D>* found = memory_.workers[share.worker].found.data();
-      std::copy(found + share.begin, found + share.end, next.data() + share.destination);
-    }
-  });
+void ContactPass<D>::list_events(const Executor& executor) {
+  // Without any next contact, one range must still end the current ones.
+  memory_.change_collector.run(
+      executor, std::max<std::size_t>(memory_.next.size(), 1), contacts_per_share, memory_.changes,
+      [&](std::size_t begin, std::size_t end, std::vector<Change>& changes) { append_changes(begin, end, changes); });
+  began.clear();
+  ended.clear();
+  for (const Change& change : memory_.changes) (change.is_new ? began : ended).push_back(*change.touch);
 }
 
 template <int D>
-void ContactPass<D>::list_events() {
-  began.clear();
-  ended.clear();
+void ContactPass<D>::append_changes(std::size_t begin, std::size_t end, std::vector<Change>& changes) const {
+  const std::vector<Contact<D>>& next = memory_.next;
   const auto key = [](const Touch& touch) { return pack(touch.a.index, touch.b.index); };
-  auto old = current.begin();
-  for (const Touch& touch : memory_.next) {
-    for (; old != current.end() && key(*old) < key(touch); ++old) ended.push_back(*old);
-    if (old != current.end() && old->a == touch.a && old->b == touch.b) {
+  const auto first_old_from = [&](std::size_t place) {
+    return place < next.size() ? std::ranges::lower_bound(current, key(next[place]), {}, key) : current.end();
+  };
+  auto old = begin == 0 ? current.begin() : first_old_from(begin);
+  const auto old_end = first_old_from(end);
+  for (const Touch& touch : std::span(next).subspan(begin, std::min(end, next.size()) - begin)) {
+    for (; old != old_end && key(*old) < key(touch); ++old) changes.push_back({&*old, false});
+    if (old != old_end && old->a == touch.a && old->b == touch.b) {
       ++old;
     } else {
-      began.push_back(touch);
+      changes.push_back({&touch, true});
     }
   }
-  ended.insert(ended.end(), old, current.end());
+  for (; old != old_end; ++old) changes.push_back({&*old, false});
 }
 
 template class ContactPass<2>;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/collector.hpp"
 #include "core/scratch.hpp"
 #include "pairs/pair_search.hpp"
 #include "tamis/world/contact.hpp"
@@ -23,25 +24,23 @@ class ContactPass {
   std::vector<Touch> began, ended;
 
  private:
-  /// Where the contacts of one range of candidates are.
-  struct Share {
-    unsigned worker;
-    std::size_t begin, end;  ///< among the worker's
-    std::size_t destination = 0;
-  };
-  struct alignas(64) Worker {
-    std::vector<Contact<D>> found;
+  /// A contact that is only in the next list, or only in the current one.
+  struct Change {
+    const Touch* touch;
+    bool is_new;
   };
   struct Memory {
     pairs::PairSearch search;
     std::vector<Pair> candidates;
-    std::vector<Share> shares;
-    std::vector<Worker> workers;
+    Collector<Contact<D>> contact_collector;
     std::vector<Contact<D>> next;
+    Collector<Change> change_collector;
+    std::vector<Change> changes;
   };
 
-  void test_candidates(const WorldState<D>& world);
-  void list_events();
+  void list_events(const Executor& executor);
+  /// Compares a range of the next contacts with the current ones that sort into it.
+  void append_changes(std::size_t begin, std::size_t end, std::vector<Change>& changes) const;
 
   Scratch<Memory> memory_;
 };

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "world/state.hpp"
 
@@ -35,6 +36,35 @@ template <int D>
 Party party_of(const WorldState<D>& state, const typename World<D>::ColliderOrBody& side) {
   if (const Body* body = std::get_if<Body>(&side)) return Party::body(state.body_slots.require(*body));
   return Party::member(state.collider_slots.require(std::get<Collider>(side)));
+}
+
+/// `pose_for(i, old pose)` gives the new pose of `colliders[i]`.
+template <int D, class PoseFor>
+void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, const PoseFor& pose_for) {
+  constexpr std::size_t grain = 4096;
+  std::atomic<bool> may_repeat = false;
+  state.options.executor.parallel_for(colliders.size(), grain,
+                                      [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+                                        bool ascending = true;
+                                        for (std::size_t i = begin; i < end; ++i) {
+                                          const std::uint32_t index = state.collider_slots.require(colliders[i]);
+                                          if (!is_valid(pose_for(i, {})))
+                                            require_pose(pose_for(i, {}), "collider", index);
+                                          ascending &= i == 0 || colliders[i - 1].index < index;
+                                        }
+                                        if (!ascending) may_repeat = true;
+                                      });
+  // Of several poses for one collider the last counts, so those are set in order.
+  const std::size_t share = may_repeat ? colliders.size() : grain;
+  state.options.executor.parallel_for(colliders.size(), share,
+                                      [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+                                        for (std::size_t i = begin; i < end; ++i) {
+                                          Pose<D>& pose = state.poses[colliders[i].index];
+                                          const Pose<D> given = pose_for(i, pose);
+                                          pose = {given.position, normalized(given.rotation)};
+                                        }
+                                      });
+  for (std::size_t i = 0; i < colliders.size() && !state.many_moved; ++i) state.mark_moved(colliders[i].index);
 }
 
 }  // namespace
@@ -112,13 +142,7 @@ template <int D>
 void World<D>::set_poses(std::span<const Collider> colliders, std::span<const Pose<D>> poses) {
   WorldState<D>& state = *state_;
   require_one_each(colliders.size(), poses.size(), "poses");
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    require_pose(poses[i], "collider", state.collider_slots.require(colliders[i]));
-  }
-  for (std::size_t i = 0; i < poses.size(); ++i) {
-    state.poses[colliders[i].index] = {poses[i].position, normalized(poses[i].rotation)};
-    state.mark_moved(colliders[i].index);
-  }
+  move_colliders(state, colliders, [&](std::size_t i, const Pose<D>& /*old*/) { return poses[i]; });
 }
 
 template <int D>
@@ -130,13 +154,8 @@ template <int D>
 void World<D>::set_positions(std::span<const Collider> colliders, std::span<const Vec<D>> positions) {
   WorldState<D>& state = *state_;
   require_one_each(colliders.size(), positions.size(), "positions");
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    require_pose(Pose<D>{positions[i]}, "collider", state.collider_slots.require(colliders[i]));
-  }
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    state.poses[colliders[i].index].position = positions[i];
-    state.mark_moved(colliders[i].index);
-  }
+  move_colliders(state, colliders,
+                 [&](std::size_t i, const Pose<D>& old) { return Pose<D>{positions[i], old.rotation}; });
 }
 
 template <int D>
