@@ -44,6 +44,8 @@ double scatter(std::span<const PartPair> pairs, const ForceBlock& block, Vec3* f
 
 double Repulsion::add_forces(const PairLists& pairs, std::span<const Vec3> positions, std::span<Vec3> forces,
                              const Executor& executor) {
+  // Forces are fetched by the thread that will add to them.
+  const bool alone = executor.threads() == 1;
   double energy = 0;
   for (const PairKind kind : pair_kinds) {
     const std::span<const PartPair> list = pairs[kind];
@@ -56,12 +58,14 @@ double Repulsion::add_forces(const PairLists& pairs, std::span<const Vec3> posit
         [&](std::size_t begin, std::size_t end, auto& blocks) {
           for (std::size_t first = begin; first < end; first += block_size) {
             if (first + block_size < list.size()) prefetch_rows(kind, block_at(first + block_size), positions.data());
-            prefetch_rows(kind, block_at(first), forces.data());
+            if (alone) prefetch_rows(kind, block_at(first), forces.data());
             find_forces(kind, block_at(first), positions.data(), blocks[(first - begin) / block_size]);
           }
         },
         [&](std::size_t begin, std::size_t end, const auto& blocks) {
           for (std::size_t first = begin; first < end; first += block_size) {
+            if (!alone && first + block_size < list.size())
+              prefetch_rows(kind, block_at(first + block_size), forces.data());
             energy = add_block(block_at(first), blocks[(first - begin) / block_size], forces.data(), energy);
           }
         });
