@@ -17,7 +17,7 @@ namespace tamis {
 template <int D>
 struct Ray {
   Vec<D> origin{};
-  Vec<D> direction{};  ///< of any length; without one, the ray hits only a solid that it is in
+  Vec<D> direction{};  ///< of any length; under 1e-100, the ray hits only a solid that it is in
   double max_t = infinity;
   bool solid = true;  ///< from inside a solid: hit at t = 0, or (false) where the ray leaves it
 };
