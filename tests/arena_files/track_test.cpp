@@ -22,8 +22,7 @@ TEST(Track, ReadsTheSameHoweverItWasSaved) {
            "0:00:00,10,20.5\n0:00:00.500,-1.25,1234.5",
            "time;x;y\n00:00,0;10;20,5\n00:00,5;-1,25;1234,5\n",
            "time;x;y\r\n0;10;20,5\r\n0,5;-1,25;1234,5\r\n",
-           "\xef\xbb\xbfsep=;\nRat 7, day 2;;\n\nTime (s);X (cm);Y "
-           "(cm);\n;;\n0;10;20,5;\n\n0,5;\u22121,25;1.234,5;\n\n",
+           "\xef\xbb\xbfsep=;\nRat 7, B;;\n\nTime (s);X (cm);Y (cm);\n;;\n0;10;20,5;\n\n0,5;\u22121,25;1.234,5;\n\n",
            "Trial,3\n\"y\",note,\"t\",pos_x\ncm,,s,cm\n\"20,5\",\"a,\nb\",0,10\n\"1234,5\",,\"0,5\",\"-1,25\"\n",
            "# time x y\n0   10 2.05e1\n+.5 -1.25   1234.5\n",
            "Zeit\tBreite\tTiefe\n0\t10\t20.5\n0.5\t-1.25\t1,234.5\n",
