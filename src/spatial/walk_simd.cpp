@@ -72,6 +72,18 @@ HWY_INLINE unsigned rejecting_lanes(const TagNode& node, const TagNode& other, u
   return bits;
 }
 
+/// One bit for each of 64 bytes.
+HWY_INLINE std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
+  const hn::CappedTag<std::uint8_t, 32> part;
+  std::uint64_t bits = 0;
+  for (std::size_t first = 0; first < 64; first += hn::Lanes(part)) {
+    std::array<std::uint8_t, 8> mask{};
+    hn::StoreMaskBits(part, hn::Ne(hn::LoadU(part, bytes + first), hn::Zero(part)), mask.data());
+    bits |= std::bit_cast<std::uint64_t>(mask) << first;
+  }
+  return bits;
+}
+
 /// One side of a list of pairs: entries of one level of a tree.
 struct Side {
   const PackedTree* tree;
@@ -136,7 +148,7 @@ class Walker {
     const TagTests tests = task_.tests;
     const BitTest bit_test = task_.bit_test;
     // Testing comes before appending: loads would otherwise wait on stores whose address follows from the last test.
-    std::array<std::uint8_t, block> results;
+    std::array<std::uint8_t, block> results{};
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t entry = kept.entries[i];
       const std::uint32_t parent = opened.entries[i];
@@ -149,16 +161,18 @@ class Walker {
       results[i] = static_cast<std::uint8_t>(hits);
     }
     std::size_t found = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const unsigned hits = results[i];
-      const std::uint32_t entry = kept.entries[i];
-      const std::uint32_t parent = opened.entries[i];
-      for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
-        const auto children = hn::Add(hn::Load(row, lane_lists.of[hits] + lane), hn::Set(row, parent * fan_out));
-        hn::StoreU(children, row, children_out + found + lane);
-        hn::StoreU(hn::Set(row, entry), row, kept_out + found + lane);
+    for (std::size_t first = 0; first < count; first += 64) {
+      for (std::uint64_t left = nonzero_bytes(&results[first]); left != 0; left &= left - 1) {
+        const std::size_t i = first + std::countr_zero(left);
+        const auto first_child = hn::Set(row, opened.entries[i] * fan_out);
+        const auto entry = hn::Set(row, kept.entries[i]);
+        const unsigned hits = results[i];
+        for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
+          hn::StoreU(hn::Add(hn::Load(row, lane_lists.of[hits] + lane), first_child), row, children_out + found + lane);
+          hn::StoreU(entry, row, kept_out + found + lane);
+        }
+        found += hwy::PopCount(hits);
       }
-      found += hwy::PopCount(hits);
     }
     return found;
   }
