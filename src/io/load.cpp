@@ -44,7 +44,12 @@ audit::Setup to_setup(const Input& input) {
   if (const auto* scene = std::get_if<Scene3>(&input.content)) return to_setup(*scene);
   if (const auto* scene = std::get_if<SoftScene>(&input.content)) return to_setup(*scene);
   if (const auto* setup = std::get_if<audit::Setup>(&input.content)) return *setup;
-  return to_setup(arena_at_start(input));
+  audit::Setup setup = to_setup(arena_at_start(input));
+  // An arena's sensors are its scenery, which is meant to meet nothing.
+  for (std::uint32_t piece = 0; piece < setup.size(); ++piece) {
+    if (setup.sieve().traits(piece).sensor) setup.expect(piece, {});
+  }
+  return setup;
 }
 
 AnyScene to_scene(Input input) {

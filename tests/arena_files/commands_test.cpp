@@ -23,6 +23,10 @@ const std::string gated = R"("walls": [{"id": "w", "rect": [48, 0, 4, 100]}],
   "regions": [{"id": "a,b", "rect": [0, 0, 44, 100]}, {"id": "all", "rect": [0, 0, 100, 100]}])";
 const std::string camera_and_steps = R"("camera": {"offset": [10, 0, 0]}, "steps": 3, "dt": 0.5)";
 
+TEST(ArenaLint, TakesSceneryAsMeant) {
+  EXPECT_EQ(run_tamis({"lint", example_path("bridge")}).out, "0 errors, 0 warnings, 0 notes\n");
+}
+
 TEST(Run, WritesItsFilesAndAProgramWritesTheSame) {
   const test::Scratch folder;
   const std::string file = folder.write("a.json", test::room_json(gated, camera_and_steps + R"(,
