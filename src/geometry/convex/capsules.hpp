@@ -11,8 +11,8 @@
 namespace tamis::convex {
 
 /// The long way, for those that the shortcut leaves.
-MaybeSeparation<3> any_capsules(const ShapeData<3>& a, const Pose3& pose_a, const ShapeData<3>& b, const Pose3& pose_b,
-                                double margin, Want want);
+[[gnu::noinline]] MaybeSeparation<3> any_capsules(const ShapeData<3>& a, const Pose3& pose_a, const ShapeData<3>& b,
+                                                  const Pose3& pose_b, double margin, Want want);
 
 /// Below this squared sine, two axes count as parallel.
 constexpr double least_skew = 1e-3;
@@ -68,8 +68,10 @@ template <bool Centered>
                        b.pose->position + (points.on_b - normal * b.shape->radius)};
 }
 
-inline MaybeSeparation<3> skew_capsules(const ShapeData<3>& a, const Pose3& pose_a, const ShapeData<3>& b,
-                                        const Pose3& pose_b, double margin, Want want) {
+/// GCC would otherwise call the rotations, which costs a quarter more.
+[[gnu::flatten]] inline MaybeSeparation<3> skew_capsules(const ShapeData<3>& a, const Pose3& pose_a,
+                                                         const ShapeData<3>& b, const Pose3& pose_b, double margin,
+                                                         Want want) {
   const Posed<3> posed_a{&a, &pose_a}, posed_b{&b, &pose_b};
   const SkewPoints points =
       a.is_centered && b.is_centered ? skew_points<true>(posed_a, posed_b) : skew_points<false>(posed_a, posed_b);
