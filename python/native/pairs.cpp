@@ -1,3 +1,4 @@
+#include "core/large_vector.hpp"
 #include "filters.hpp"
 #include "tamis/pairs/pair_finder.hpp"
 
@@ -5,11 +6,11 @@ namespace tamis::python {
 namespace {
 
 template <int D>
-std::vector<Aabb<D>> boxes_of(const Numbers& lo, const Numbers& hi) {
+LargeVector<Aabb<D>> boxes_of(const Numbers& lo, const Numbers& hi) {
   const auto lows = rows_of<Vec<D>>(lo);
   const auto highs = rows_of<Vec<D>>(hi);
   if (lows.size() != highs.size()) fail("lo and hi differ in length");
-  std::vector<Aabb<D>> boxes;
+  LargeVector<Aabb<D>> boxes;
   boxes.reserve(lows.size());
   for (std::size_t i = 0; i < lows.size(); ++i) boxes.push_back({lows[i], highs[i]});
   return boxes;
@@ -56,7 +57,7 @@ std::vector<std::uint32_t> known_ids(const PairFinder<D>& finder, const Column<s
 template <int D>
 std::vector<std::int64_t> add_boxes(PairFinder<D>& finder, const Numbers& lo, const Numbers& hi,
                                     const TraitsBatch& batch) {
-  const std::vector<Aabb<D>> boxes = boxes_of<D>(lo, hi);
+  const LargeVector<Aabb<D>> boxes = boxes_of<D>(lo, hi);
   const CheckedTraits traits(finder.sieve(), batch, boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     if (const Problem problem = PairFinder<D>::check(boxes[i])) refuse(problem, "box " + std::to_string(i));

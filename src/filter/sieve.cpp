@@ -69,6 +69,11 @@ std::uint32_t Sieve::add(const Traits& traits) {
 
 void Sieve::set(std::uint32_t index, const Traits& traits) {
   if (index == none) fail(fmt::format("a member's index must be below {}", none));
+  if (!traits.filter.dialect()) {
+    Traits resolved = traits;
+    resolved.filter = scheme_.resolve(traits.filter, traits.is_static);
+    return set(index, resolved);
+  }
   // Members mostly come in runs of one class, which need no second check or look-up.
   std::uint32_t class_id = contains(index - 1) ? members_[index - 1].class_id : none;
   if (class_id != none && is_class_of(classes_[class_id], traits) && traits.body != none && traits.env != none) {
@@ -177,9 +182,6 @@ bool Sieve::is_excluded(std::uint32_t a, std::uint32_t b) const {
 }
 
 std::uint32_t Sieve::join_class(const Traits& traits) {
-  if (!traits.filter.dialect()) {
-    return join_class({scheme_.resolve(traits.filter, traits.is_static), traits.is_static, traits.sensor});
-  }
   const std::size_t hash = class_hash(traits.filter, traits.is_static, traits.sensor);
   for (auto [entry, end] = classes_by_hash_.equal_range(hash); entry != end; ++entry) {
     Class& known = classes_[entry->second];

@@ -33,9 +33,9 @@ std::vector<Pair> find_pairs_once(std::span<const Aabb<D>> boxes, std::span<cons
   Traits traits{scheme.resolve({})};
   for (std::uint32_t id = 0; id < boxes.size(); ++id) {
     if (!all_valid) refuse_box(boxes[id], id);
-    if (id < filters.size() && filters[id] != traits.filter) {
+    if (id < filters.size() && (id == 0 || filters[id] != filters[id - 1])) {
       if (const Problem problem = scheme.check(filters[id])) refuse(problem, fmt::format("box {}", id));
-      traits.filter = filters[id];
+      traits.filter = scheme.resolve(filters[id]);
     }
     sieve.set(id, traits);
   }
