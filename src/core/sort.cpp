@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <functional>
 #include <numeric>
@@ -11,9 +12,8 @@
 namespace tamis {
 namespace {
 
-constexpr std::size_t fewest_to_deal = 256;
-/// Beyond the cache, dealing on one thread gains too little to be worth a second array.
-constexpr std::size_t most_to_deal_alone = std::size_t{1} << 19;
+/// For more than 64 values, Highway's sort may ask the system for a random seed.
+constexpr std::size_t fewest_to_deal = 65;
 constexpr std::size_t fewest_for_a_thread = 8192;
 constexpr int widest_digit = 12;
 /// With this many more bits than it takes to count the values, few tie.
@@ -59,8 +59,7 @@ struct PackedSorter::Digit {
 };
 
 void PackedSorter::sort(std::span<std::uint64_t> values, const Executor& executor) {
-  const std::size_t most = executor.threads() == 1 ? most_to_deal_alone : UINT32_MAX;
-  if (values.size() < fewest_to_deal || values.size() > most) return sort_in_place(values);
+  if (values.size() < fewest_to_deal || values.size() > UINT32_MAX) return sort_in_place(values);
 
   const std::uint64_t used = std::reduce(values.begin(), values.end(), std::uint64_t{0}, std::bit_or());
   const auto low_bits = static_cast<int>(std::bit_width(low_half(used)));
@@ -84,19 +83,26 @@ void PackedSorter::deal(std::span<const std::uint64_t> from, std::uint64_t* to, 
   const std::size_t shares = std::clamp<std::size_t>(from.size() / fewest_for_a_thread, 1, executor.threads());
   const std::size_t share_size = (from.size() + shares - 1) / shares;
   cursors_.assign(shares * digit.range(), 0);
-  const auto for_each_value = [&](const auto& visit) {
+  const auto for_each_place = [&](const auto& visit) {
     executor.parallel_for(from.size(), share_size, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
       const Digit own = digit;  // no store can change a copy, so it stays in registers
       std::uint32_t* cursors = cursors_.data() + begin / share_size * own.range();
-      for (const std::uint64_t value : from.subspan(begin, end - begin)) visit(cursors[own.of(value)], value);
+      // With a store after each load, a CPU that fears they overlap would run them one after another.
+      for (; begin + 4 <= end; begin += 4) {
+        const std::array values{from[begin], from[begin + 1], from[begin + 2], from[begin + 3]};
+        std::array<std::uint32_t, 4> places;
+        for (std::size_t i = 0; i < 4; ++i) places[i] = cursors[own.of(values[i])]++;
+        for (std::size_t i = 0; i < 4; ++i) visit(places[i], values[i]);
+      }
+      for (; begin < end; ++begin) visit(cursors[own.of(from[begin])]++, from[begin]);
     });
   };
-  for_each_value([](std::uint32_t& count, std::uint64_t /*value*/) { ++count; });
+  for_each_place([](std::uint32_t /*place*/, std::uint64_t /*value*/) {});  // this only counts each digit
   std::uint32_t total = 0;
   for (std::size_t first = 0; first < digit.range(); ++first) {
     for (std::size_t at = first; at < cursors_.size(); at += digit.range()) total += std::exchange(cursors_[at], total);
   }
-  for_each_value([to](std::uint32_t& cursor, std::uint64_t value) { to[cursor++] = value; });
+  for_each_place([to](std::uint32_t place, std::uint64_t value) { to[place] = value; });
 }
 
 }  // namespace tamis

@@ -1,5 +1,6 @@
 #include "pairs/forest.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace tamis::pairs {
@@ -106,11 +107,17 @@ void Forest::mark_all_moved() {
   circles_.changed = true;
 }
 
+void Forest::mark_recent_moved() {
+  const auto mark = [](Bucket& bucket) { bucket.changed |= bucket.tree.mark_recent_moved(); };
+  std::ranges::for_each(buckets_, mark);
+  mark(circles_);
+}
+
 void Forest::update(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
   if (may_settle && edits_until_replan_ == 0) replan();
   if (meetings_changed_) list_meetings();
   update_trees(boxes, executor, may_settle);
-  if (!doubles_ && floats_are_too_coarse()) {
+  if (!doubles_ && boxes.exact != nullptr && floats_are_too_coarse()) {
     doubles_ = true;
     mark_all_moved();
     update_trees(boxes, executor, may_settle);
@@ -156,6 +163,7 @@ void Forest::list_meetings() {
 }
 
 void Forest::update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
+  if (doubles_) boxes.rounded = nullptr;
   const spatial::Layout layout{boxes.dimensions, doubles_};
   const auto tag = [this](std::uint32_t id) { return tag_of(id); };
   for (Bucket& bucket : buckets_) {

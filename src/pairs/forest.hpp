@@ -7,7 +7,6 @@
 #include "core/scratch.hpp"
 #include "pairs/plan.hpp"
 #include "spatial/dynamic_tree.hpp"
-#include "tamis/core/aabb.hpp"
 
 namespace tamis::pairs {
 
@@ -26,12 +25,6 @@ struct Meeting {
   spatial::TagTests tests;
 };
 
-template <int D>
-spatial::Boxes as_boxes(std::span<const Aabb<D>> boxes) {
-  static_assert(sizeof(Aabb<D>) == 2 * D * sizeof(double));
-  return {reinterpret_cast<const double*>(boxes.data()), D};
-}
-
 /// A sieve's members, sorted into buckets with a tree each, and the table of which buckets may meet.
 /// The caller keeps the boxes. Adding a member leaves the trees valid for the others; any other edit needs an `update`.
 class Forest {
@@ -43,10 +36,13 @@ class Forest {
   void remove(std::uint32_t id);
   void mark_moved(std::uint32_t id);
   void mark_all_moved();
+  void mark_recent_moved();
   /// Moves a member to the recent trees.
   void unsettle(std::uint32_t id);
   /// Without `may_settle`, no member joins a settled tree.
   void update(spatial::Boxes boxes, const Executor& executor, bool may_settle = true);
+  /// Whether floats cannot tell the boxes apart. The next update must then have the exact ones.
+  bool needs_doubles() const { return doubles_ || floats_are_too_coarse(); }
 
   void include(std::uint32_t a, std::uint32_t b, bool listed) { sieve_.include(a, b, listed); }
   void exclude(Party a, Party b, bool listed) { sieve_.exclude(a, b, listed); }

@@ -28,7 +28,7 @@ std::vector<Pair> find_pairs_once(std::span<const Aabb<D>> boxes, std::span<cons
   if (filters.size() > 1 && filters.size() != boxes.size()) {
     fail(fmt::format("there are {} boxes but {} filters", boxes.size(), filters.size()));
   }
-  const bool all_valid = spatial::all_valid(pairs::as_boxes(boxes), 0, boxes.size(), max_coordinate);
+  const bool all_valid = spatial::all_valid(spatial::as_boxes(boxes), 0, boxes.size(), max_coordinate);
   Sieve sieve(scheme);
   Traits traits{scheme.resolve({})};
   for (std::uint32_t id = 0; id < boxes.size(); ++id) {
@@ -40,9 +40,9 @@ std::vector<Pair> find_pairs_once(std::span<const Aabb<D>> boxes, std::span<cons
     sieve.set(id, traits);
   }
   pairs::Forest forest(std::move(sieve));
-  forest.update(pairs::as_boxes(boxes), executor);
+  forest.update(spatial::as_boxes(boxes), executor);
   std::vector<Pair> found;
-  pairs::PairSearch().run(forest, pairs::as_boxes(boxes), executor, default_max_pairs, found);
+  pairs::PairSearch().run(forest, spatial::as_boxes(boxes), executor, default_max_pairs, found);
   return found;
 }
 
@@ -113,13 +113,11 @@ void PairFinder<D>::set_boxes(std::span<const Aabb<D>> boxes, std::uint32_t firs
   if (first + boxes.size() > sieve().size()) {
     fail(fmt::format("{} boxes from id {} on were given, but the ids end at {}", boxes.size(), first, sieve().size()));
   }
-  state.executor.parallel_for(boxes.size(), 8192, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    if (spatial::all_valid(pairs::as_boxes(boxes), begin, end, max_coordinate)) return;
+  state.tracker.move_range(first, boxes, state.executor, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       if (sieve().contains(static_cast<std::uint32_t>(first + i))) refuse_box(boxes[i], first + i);
     }
   });
-  state.tracker.move_range(first, boxes, state.executor);
 }
 
 template <int D>

@@ -35,11 +35,13 @@ void Tracker<D>::set(std::uint32_t id, const Aabb<D>& box, const Traits& traits)
   const bool is_new = !sieve().contains(id);
   forest_.set(id, traits);
   if (id >= boxes_.size()) {
-    boxes_.resize(id + 1);
     reaches_.resize(id + 1);
-    for (IdSet* ids : {&moved_, &loose_, &strays_}) ids->allow_ids_below(id + 1);
+    for (IdSet* ids : {&loose_, &strays_}) ids->allow_ids_below(id + 1);
   }
-  if (is_new) boxes_[id] = reaches_[id] = box;
+  if (is_new) {
+    boxes_.place(id, box);
+    reaches_.set(id, box);
+  }
   move(id, box);
   if (hold_) strays_.add(id);
 }
@@ -48,27 +50,6 @@ template <int D>
 void Tracker<D>::remove(std::uint32_t id) {
   forest_.remove(id);
   if (hold_) strays_.add(id);
-}
-
-template <int D>
-void Tracker<D>::move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor) {
-  // Where most move, taking all as moved is cheaper than finding out which did.
-  constexpr std::size_t samples = 32;
-  std::size_t moved = 0;
-  for (std::size_t i = 0; boxes.size() * 2 > boxes_.size() && i < samples; ++i) {
-    const std::size_t at = i * boxes.size() / samples;
-    moved += boxes[at] == boxes_[first + at] ? 0 : 1;
-  }
-  if (moved * 2 <= samples) {
-    for (std::uint32_t i = 0; i < boxes.size(); ++i) move(first + i, boxes[i]);
-    return;
-  }
-  if (boxes.size() == boxes_.size() && std::exchange(reaches_lag_, false)) boxes_.swap(reaches_);
-  catch_up_reaches();
-  executor.parallel_for(boxes.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    std::copy(boxes.data() + begin, boxes.data() + end, boxes_.data() + first + begin);
-  });
-  moved_.add_all();
 }
 
 template <int D>
@@ -83,7 +64,7 @@ void Tracker<D>::exclude(Party a, Party b, bool listed) {
   if (!hold_) return;
   const Party member = a.is_body ? b : a;
   if (member.is_body) {
-    end_hold({});
+    end_hold();
   } else if (strays_.add(member.id)) {
     forest_.unsettle(member.id);
   }
@@ -93,45 +74,42 @@ template <int D>
 void Tracker<D>::find(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs) {
   const bool holding = hold_ ? follow_moves(executor) : begin_hold(executor, max_pairs);
   const bool found = holding && check_held_pairs(executor, max_pairs, pairs);
-  if (hold_ && (!found || hold_->age == hold_->steps || hold_->spent > hold_->budget)) end_hold(executor);
+  if (hold_ && (!found || hold_->age == hold_->steps || hold_->spent > hold_->budget)) end_hold();
   if (!found) {
-    reset_reaches(moved_, executor);
-    forest_.update(as_boxes<D>(boxes_), executor);
-    memory_.search.run(forest_, as_boxes<D>(boxes_), executor, max_pairs, pairs);
+    reset_reaches(boxes_.moved());
+    forest_.update(boxes_.view(), executor);
+    memory_.search.run(forest_, boxes_.view(), executor, max_pairs, pairs);
   }
-  moved_.clear();
+  boxes_.forget_moves();
   last_count_ = pairs.size();
 }
 
 template <int D>
-template <class Reach>
-void Tracker<D>::set_reaches(const IdSet& ids, const Executor& executor, const Reach& reach_of) {
-  executor.parallel_for(ids.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    for (std::size_t i = begin; i < end; ++i) reaches_[ids[i]] = reach_of(ids[i]);
-  });
+void Tracker<D>::mark_moved(const IdSet& ids) {
   if (ids.has_all()) return forest_.mark_all_moved();
   for (std::size_t i = 0; i < ids.size(); ++i) forest_.mark_moved(ids[i]);
 }
 
 template <int D>
-void Tracker<D>::reset_reaches(const IdSet& ids, const Executor& executor) {
-  if (!ids.has_all()) return set_reaches(ids, executor, [&](std::uint32_t id) { return boxes_[id]; });
-  reaches_lag_ = true;
-  forest_.mark_all_moved();
+void Tracker<D>::reset_reaches(const IdSet& ids) {
+  reaches_lag_ |= ids.has_all();
+  for (std::size_t i = 0; !reaches_lag_ && i < ids.size(); ++i) reaches_.copy(ids[i], boxes_.rounded());
+  mark_moved(ids);
 }
 
 template <int D>
 Pace Tracker<D>::measure_pace() const {
   constexpr std::size_t most_samples = 33;
+  const IdSet& moved = boxes_.moved();
   std::array<Pace, most_samples> paces{};
   std::size_t count = 0;
-  const std::size_t samples = std::min(most_samples, moved_.size());
+  const std::size_t samples = std::min(most_samples, moved.size());
   for (std::size_t i = 0; i < samples; ++i) {
-    const std::uint32_t id = moved_[i * moved_.size() / samples];
-    if (!sieve().contains(id) || boxes_[id] == reaches_[id]) continue;
-    const Vec<D> step =
-        max(abs(side_steps(boxes_[id].lo, reaches_[id].lo)), abs(side_steps(boxes_[id].hi, reaches_[id].hi)));
-    paces[count++] = {dot(step, Vec<D>::all(1.0 / D)), max_component(step), -max_component(-boxes_[id].size())};
+    const std::uint32_t id = moved[i * moved.size() / samples];
+    const Aabb<D>&box = boxes_[id], &before = boxes_.before(id);
+    if (!sieve().contains(id) || box == before) continue;
+    const Vec<D> step = max(abs(side_steps(box.lo, before.lo)), abs(side_steps(box.hi, before.hi)));
+    paces[count++] = {dot(step, Vec<D>::all(1.0 / D)), max_component(step), -max_component(-box.size())};
   }
   const auto median = [&](double Pace::* field) {
     std::ranges::nth_element(paces.begin(), paces.begin() + count / 2, paces.begin() + count, {}, field);
@@ -142,76 +120,85 @@ Pace Tracker<D>::measure_pace() const {
 
 template <int D>
 bool Tracker<D>::begin_hold(const Executor& executor, std::size_t max_pairs) {
-  if (!last_count_) return false;
-  catch_up_reaches();
+  if (!last_count_ || forest_.needs_doubles()) return false;
   const std::optional<Forecast> forecast = lookahead_.forecast(measure_pace());
   if (!forecast) return false;
   hold_ = Hold{forecast->steps};
-  loose_.add(moved_);
-  set_reaches(moved_, executor, [&](std::uint32_t id) { return stretched(boxes_[id], reaches_[id], *forecast); });
-  forest_.update(as_boxes<D>(reaches_), executor);
-  const std::size_t worth_holding = std::min(max_pairs, 8 * (*last_count_ + moved_.size()) + 64);
-  const auto near = memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::settled, executor, worth_holding);
+  const IdSet& moved = boxes_.moved();
+  loose_.add(moved);
+  if (std::exchange(reaches_lag_, false) && !moved.has_all()) reaches_ = boxes_.rounded();
+  executor.parallel_for(moved.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    for (std::size_t i = begin; i < end; ++i) {
+      reaches_.set(moved[i], stretched(boxes_[moved[i]], boxes_.before(moved[i]), *forecast));
+    }
+  });
+  mark_moved(moved);
+  forest_.update(reaches_.view(), executor);
+  if (forest_.needs_doubles()) return false;
+  const std::size_t worth_holding = std::min(max_pairs, 8 * (*last_count_ + moved.size()) + 64);
+  const auto near = memory_.search.try_run(forest_, reaches_.view(), Scope::settled, executor, worth_holding);
   if (!near) return false;
   held_.hold(*near);
-  hold_->budget = moved_.size() / 3 + near->size() / 8 + 8;
+  hold_->budget = moved.size() / 3 + near->size() / 8 + 8;
   return true;
+}
+
+template <int D>
+std::size_t Tracker<D>::list_escapes(const Executor& executor) {
+  const IdSet& moved = boxes_.moved();
+  std::vector<std::vector<std::uint32_t>>& escaped = memory_.escaped;
+  escaped.resize(executor.threads());
+  for (std::vector<std::uint32_t>& ids : escaped) ids.clear();
+  executor.parallel_for(moved.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
+    if (moved.has_all()) {
+      return spatial::find_escapes(boxes_.view(), reaches_.view(), moved[begin], moved[end], escaped[worker]);
+    }
+    for (std::size_t i = begin; i < end; ++i) {
+      if (!reaches_.contains(moved[i], boxes_.rounded())) escaped[worker].push_back(moved[i]);
+    }
+  });
+  std::size_t count = 0;
+  for (const std::vector<std::uint32_t>& ids : escaped) count += ids.size();
+  return count;
 }
 
 template <int D>
 bool Tracker<D>::follow_moves(const Executor& executor) {
-  loose_.add(moved_);
-  std::vector<std::vector<std::uint32_t>>& escaped = memory_.escaped;
-  escaped.resize(executor.threads());
-  for (std::vector<std::uint32_t>& ids : escaped) ids.clear();
-  executor.parallel_for(moved_.size(), scan_grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
-    if (moved_.has_all()) {
-      return spatial::find_escapes(as_boxes<D>(boxes_), as_boxes<D>(reaches_), moved_[begin], moved_[end],
-                                   escaped[worker]);
-    }
-    for (std::size_t i = begin; i < end; ++i) {
-      if (!contains(reaches_[moved_[i]], boxes_[moved_[i]])) escaped[worker].push_back(moved_[i]);
-    }
-  });
-
-  hold_->escapes = 0;
-  for (const std::vector<std::uint32_t>& ids : escaped) hold_->escapes += ids.size();
+  loose_.add(boxes_.moved());
+  hold_->escapes = list_escapes(executor);
   if (std::max(hold_->escapes, strays_.size()) > hold_->budget) return false;
-  for (const std::vector<std::uint32_t>& ids : escaped) {
+  for (const std::vector<std::uint32_t>& ids : memory_.escaped) {
     for (const std::uint32_t id : ids) {
-      reaches_[id] = boxes_[id];
-      if (strays_.add(id)) {
-        forest_.unsettle(id);
-        ++hold_->surprises;
-      } else {
-        forest_.mark_moved(id);
-      }
+      reaches_.copy(id, boxes_.rounded());
+      if (!strays_.add(id)) continue;
+      forest_.unsettle(id);
+      ++hold_->surprises;
     }
   }
-  forest_.update(as_boxes<D>(reaches_), executor, false);
+  if (hold_->escapes > 0) forest_.mark_recent_moved();
+  forest_.update(reaches_.view(), executor, false);
   ++hold_->age;
   hold_->spent += strays_.size();
-  return true;
+  return !forest_.needs_doubles();
 }
 
 template <int D>
 bool Tracker<D>::check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs) {
-  const spatial::Boxes boxes = as_boxes<D>(boxes_);
-  const auto fresh = memory_.search.try_run(forest_, as_boxes<D>(reaches_), Scope::recent, executor, max_pairs);
+  const spatial::Boxes boxes = boxes_.view();
+  const auto fresh = memory_.search.try_run(forest_, reaches_.view(), Scope::recent, executor, max_pairs);
   if (!fresh) return false;
   held_.check(boxes, strays_, fresh->first(spatial::keep_overlapping(boxes, *fresh, fresh->data())), executor, pairs);
   return pairs.size() <= max_pairs;
 }
 
 template <int D>
-void Tracker<D>::end_hold(const Executor& executor) {
+void Tracker<D>::end_hold() {
   const bool early = hold_->age * 4 < hold_->steps * 3;
   const bool surprised = hold_->escapes > hold_->budget || hold_->surprises * 2 > strays_.size();
   const bool calm = hold_->spent * 2 < hold_->budget;
   lookahead_.note_end(hold_->age,
                       early ? (surprised ? Ending::surprised : Ending::edited) : (calm ? Ending::calm : Ending::due));
-  // The reaches become the boxes again, from which the next hold measures a step.
-  reset_reaches(loose_, executor);
+  reset_reaches(loose_);
   loose_.clear();
   strays_.clear();
   hold_.reset();

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/large_vector.hpp"
+#include "pairs/box_store.hpp"
 #include "pairs/held_pairs.hpp"
 #include "pairs/id_set.hpp"
 #include "pairs/lookahead.hpp"
@@ -19,6 +19,7 @@ namespace tamis::pairs {
 /// The forest holds each box's *reach*. In a plain step that is the box. When a *hold* begins, each reach is stretched
 /// along the box's last step, and the pairs of reaches are kept: the next steps only check those. A box that leaves
 /// its reach, or is edited, *strays* to the forest's recent trees, which are walked in every step.
+/// Reaches are floats, and hold the rounded boxes: where floats are too coarse, every step is plain.
 template <int D>
 class Tracker {
  public:
@@ -27,13 +28,11 @@ class Tracker {
   /// Adds a box, or changes one.
   void set(std::uint32_t id, const Aabb<D>& box, const Traits& traits);
   void remove(std::uint32_t id);
-  void move(std::uint32_t id, const Aabb<D>& box) {
-    if (boxes_[id] == box) return;
-    catch_up_reaches();
-    boxes_[id] = box;
-    moved_.add(id);
+  void move(std::uint32_t id, const Aabb<D>& box) { boxes_.move(id, box); }
+  void move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor,
+                  typename BoxStore<D>::Check check) {
+    boxes_.move_range(first, boxes, executor, check);
   }
-  void move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor);
   void include(std::uint32_t a, std::uint32_t b, bool listed);
   void exclude(Party a, Party b, bool listed);
 
@@ -57,24 +56,22 @@ class Tracker {
 
   Pace measure_pace() const;
   bool begin_hold(const Executor& executor, std::size_t max_pairs);
+  /// Fills `memory_.escaped` with the moved boxes that have left their reach, and counts them.
+  std::size_t list_escapes(const Executor& executor);
   /// Returns false where so many have left their reach that the hold must end.
   bool follow_moves(const Executor& executor);
   /// Returns false where there are too many pairs.
   bool check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs);
-  void end_hold(const Executor& executor);
+  void end_hold();
   /// Makes each of these boxes its own reach.
-  void reset_reaches(const IdSet& ids, const Executor& executor);
-  void catch_up_reaches() {
-    if (std::exchange(reaches_lag_, false)) reaches_ = boxes_;
-  }
-  template <class Reach>
-  void set_reaches(const IdSet& ids, const Executor& executor, const Reach& reach_of);
+  void reset_reaches(const IdSet& ids);
+  void mark_moved(const IdSet& ids);
 
   Forest forest_;
-  LargeVector<Aabb<D>> boxes_, reaches_;
-  /// The reaches equal the boxes, but have not been copied: the next move of all boxes swaps the two instead.
+  BoxStore<D> boxes_;
+  RoundedBoxes<D> reaches_;
+  /// The reaches should equal the boxes, but have not been copied: only a hold reads them.
   bool reaches_lag_ = false;
-  IdSet moved_;  ///< since the last `find`
   IdSet loose_;  ///< in this hold, those whose reach may differ from their box
   IdSet strays_;
   HeldPairs held_;

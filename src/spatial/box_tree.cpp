@@ -29,6 +29,15 @@ void size_nodes(Numbers& numbers, const PackedTree& tree) {
 }
 
 template <int D, class T>
+void empty_entry(PackedTree& tree, std::uint32_t slot) {
+  T* sides = tree.nodes<T>(0) + entry_offset<D>(slot);
+  for (std::size_t axis = 0; axis < D; ++axis) {
+    sides[axis * fan_out] = std::numeric_limits<T>::infinity();
+    sides[(D + axis) * fan_out] = -std::numeric_limits<T>::infinity();
+  }
+}
+
+template <int D, class T>
 void measure_levels(PackedTree& tree) {
   for (std::uint32_t level = 0; level <= tree.top(); ++level) {
     std::array<T, 9> extents{};
@@ -52,7 +61,11 @@ std::uint32_t BoxTree::append(std::uint32_t id) {
 
 void BoxTree::erase(std::uint32_t slot) {
   packed_.ids[slot] = no_id;
-  mark_moved(slot);
+  // The nodes above stay as they are until the next refit.
+  if (!unsorted_) {
+    packed_.layout.pick(empty_entry<2, float>, empty_entry<2, double>, empty_entry<3, float>, empty_entry<3, double>)(
+        packed_, slot);
+  }
   unsorted_ |= ++erased_ > size();
 }
 
@@ -112,7 +125,7 @@ void BoxTree::sort(const TreeSource& source) {
   records.assign(ids.begin(), ids.end());
   const Ordering ordering{source.boxes, source.memory.sorter, source.executor};
   if (source.zoned) {
-    sort_by_zone_and_place(records, source.tag_of, ordering);
+    packed_.by_place = sort_by_zone_and_place(records, source.tag_of, ordering);
   } else {
     sort_by_place(records, ordering);
   }

@@ -29,7 +29,7 @@ struct TreeSource {
 };
 
 /// A packed tree that follows its boxes: it is refitted as they move, and sorted again once its order has decayed.
-/// Edits leave the nodes as they are until `update`.
+/// An erased box is gone at once; other edits leave the nodes as they are until `update`.
 class BoxTree {
  public:
   /// Returns the box's slot, which holds until the next sort.

@@ -18,6 +18,11 @@ class DynamicTree {
   void erase(std::uint32_t id, const Slots& slots) { tree_of(slots[id]).erase(slots[id] & ~in_recent); }
   void mark_moved(std::uint32_t id, const Slots& slots) { tree_of(slots[id]).mark_moved(slots[id] & ~in_recent); }
   void mark_all_moved();
+  /// Returns whether there is any recent box.
+  bool mark_recent_moved() {
+    recent_.mark_all_moved();
+    return recent_.size() > 0;
+  }
   /// With `may_settle`, the recent boxes join the settled ones once that is the cheaper way to go on.
   void update(const TreeSource& source, Slots& slots, bool may_settle);
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <span>
 
 #include "spatial/fit.hpp"
 
@@ -8,10 +8,9 @@
 #define HWY_TARGET_INCLUDE "spatial/fit_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "spatial/lanes-inl.hpp"
+#include "spatial/gather-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tamis::spatial::HWY_NAMESPACE {
@@ -34,60 +33,42 @@ HWY_INLINE void bound_node(const T* HWY_RESTRICT node, T* HWY_RESTRICT entry) {
   }
 }
 
-/// Copies the boxes of the entries [begin, end) into rows, as doubles.
-template <int D>
-HWY_INLINE void stage_boxes(const PackedTree& tree, Boxes boxes, std::uint32_t begin, std::uint32_t end,
-                            double* HWY_RESTRICT staged) {
-  constexpr std::uint32_t prefetch_distance = 32;
-  constexpr double inf = std::numeric_limits<double>::infinity();
-  static constexpr double empty_box[] = {inf, inf, inf, -inf, -inf, -inf};
-  const std::uint32_t* ids = tree.ids.data();
-  const std::uint32_t count = tree.levels[0].entries;
-  for (std::uint32_t entry = begin; entry < end; ++entry) {
-    if (entry + prefetch_distance < count && ids[entry + prefetch_distance] != no_id) {
-      const double* later = boxes.coordinates + std::size_t{ids[entry + prefetch_distance]} * 2 * D;
-      hwy::Prefetch(later);
-      hwy::Prefetch(later + 2 * D - 1);
-    }
-    const bool present = entry < count && ids[entry] != no_id;
-    const double* box = present ? boxes.coordinates + std::size_t{ids[entry]} * 2 * D : empty_box + 3 - D;
-    double* column = staged + entry_offset<D>(entry - begin);
-    for (std::size_t side = 0; side < 2 * D; ++side) column[side * fan_out] = box[side];
+template <int D, class T>
+HWY_INLINE void fetch_boxes(Boxes boxes, std::span<const std::uint32_t> ids, std::size_t count,
+                            Gathered<D, T>& gathered) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (boxes.rounded != nullptr) return gathered.fetch(boxes.rounded, ids, count);
   }
+  gathered.fetch(boxes.exact, ids, count);
 }
 
 template <int D, class T>
-HWY_INLINE void store_node(const double* HWY_RESTRICT staged, T* HWY_RESTRICT node) {
-  const RowTag<double> wide;
-  const hn::Rebind<T, RowTag<double>> stored;
-  for (std::size_t at = 0; at < 2 * D * fan_out; at += hn::Lanes(wide)) {
-    const auto given = hn::Load(wide, staged + at);
-    const auto sides =
-        at < D * fan_out ? hn::Max(given, hn::Set(wide, -far_side)) : hn::Min(given, hn::Set(wide, far_side));
-    if constexpr (std::is_same_v<T, double>) {
-      hn::Store(sides, stored, node + at);
-    } else {
-      hn::Store(hn::DemoteTo(stored, sides), stored, node + at);
-    }
+HWY_INLINE void store_node(const Gathered<D, T>& gathered, std::size_t first, T* HWY_RESTRICT node) {
+  const RowTag<T> row;
+  for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
+    gathered.for_each_axis(first + lane, [&](std::size_t axis, auto lows, auto highs) HWY_ATTR {
+      hn::Store(lows, row, node + axis * fan_out + lane);
+      hn::Store(highs, row, node + (D + axis) * fan_out + lane);
+    });
   }
 }
 
 template <int D, class T>
 std::uint32_t fit_leaves_as(PackedTree& tree, Boxes boxes, std::uint32_t begin, std::uint32_t end, float* extents) {
   constexpr std::size_t node_size = 2 * D * fan_out;
-  // Several nodes are staged before any is read back: a wide load right after narrow stores would stall.
-  constexpr std::uint32_t batch = 8;
-  HWY_ALIGN double staged[batch * node_size];
+  constexpr std::uint32_t batch = Gathered<D, T>::capacity / fan_out;
+  Gathered<D, T> gathered;
   T* nodes = tree.nodes<T>(0);
   T* parents = tree.nodes<T>(1);
   std::uint32_t cramped = 0;
   for (std::uint32_t first = begin; first < end; first += batch) {
     const std::uint32_t last = std::min(first + batch, end);
-    stage_boxes<D>(tree, boxes, first * fan_out, last * fan_out, staged);
+    const auto ids = std::span<const std::uint32_t>(tree.ids).subspan(std::size_t{first} * fan_out);
+    fetch_boxes(boxes, ids, std::min(ids.size(), std::size_t{last - first} * fan_out), gathered);
     for (std::uint32_t leaf = first; leaf < last; ++leaf) {
       T* node = nodes + leaf * node_size;
       T* entry = parents + entry_offset<D>(leaf);
-      store_node<D>(staged + (leaf - first) * node_size, node);
+      store_node(gathered, std::size_t{leaf - first} * fan_out, node);
       bound_node<D>(node, entry);
       T extent = 0;
       bool is_cramped = false;

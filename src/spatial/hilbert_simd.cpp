@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <limits>
 
 #include "core/sort.hpp"
 #include "spatial/hilbert.hpp"
@@ -7,16 +9,15 @@
 #define HWY_TARGET_INCLUDE "spatial/hilbert_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
+
+#include "spatial/gather-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tamis::spatial::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr std::size_t block = 64;
+constexpr std::size_t block = Gathered<3, float>::capacity;
 using KeyTag = hn::CappedTag<std::uint32_t, block>;
 using Keys = hn::Vec<KeyTag>;
 
@@ -44,8 +45,8 @@ HWY_INLINE void reorient(Keys& x, Keys& other, std::uint32_t bit) {
 
 /// J. Skilling's method (Programming the Hilbert curve, 2004): reorient, interleave, and undo the Gray code.
 template <int D>
-HWY_INLINE Keys hilbert_index(Keys x, Keys y, Keys z) {
-  for (std::uint32_t bit = hilbert_cells(D) / 2; bit > 1; bit /= 2) {
+HWY_INLINE Keys hilbert_index(Keys x, Keys y, Keys z, int levels) {
+  for (std::uint32_t bit = 1U << (levels - 1); bit > 1; bit /= 2) {
     reorient(x, x, bit);
     reorient(x, y, bit);
     if constexpr (D == 3) reorient(x, z, bit);
@@ -56,44 +57,59 @@ HWY_INLINE Keys hilbert_index(Keys x, Keys y, Keys z) {
   return key;
 }
 
-template <int D>
-void set_keys_in(std::span<std::uint64_t> records, Boxes boxes, const HilbertGrid& grid) {
-  constexpr std::size_t prefetch_distance = 32;
-  constexpr double last_cell = hilbert_cells(D) - 1;
+/// For each axis of the boxes, the cell of each one's centre.
+using Cells = std::array<std::array<std::uint32_t, block>, 3>;
+
+template <int D, class T>
+HWY_INLINE void find_cells(const Gathered<D, T>& gathered, std::size_t count, const HilbertGrid& grid, Cells& cells) {
+  const RowTag<T> row;
+  const hn::Rebind<std::int32_t, RowTag<T>> whole;
+  const hn::RebindToUnsigned<decltype(whole)> natural;
+  const auto last_cell = hn::Set(row, static_cast<T>((1U << grid.levels) - 1));
+  std::array<T, D> origin, scale;
+  for (int axis = 0; axis < D; ++axis) {
+    origin[axis] = static_cast<T>(grid.origin[axis]);
+    scale[axis] = static_cast<T>(std::min<double>(grid.scale[axis], std::numeric_limits<T>::max()));
+  }
+  for (std::size_t first = 0; first < count; first += hn::Lanes(row)) {
+    gathered.for_each_axis(first, [&](std::size_t axis, auto lows, auto highs) HWY_ATTR {
+      const auto center = hn::Mul(hn::Add(lows, highs), hn::Set(row, T{0.5}));
+      const auto cell = hn::Mul(hn::Sub(center, hn::Set(row, origin[axis])), hn::Set(row, scale[axis]));
+      const auto held = hn::Min(hn::IfThenElseZero(hn::Gt(cell, hn::Zero(row)), cell), last_cell);
+      if constexpr (std::is_same_v<T, float>) {
+        hn::Store(hn::BitCast(natural, hn::ConvertTo(whole, held)), natural, &cells[axis][first]);
+      } else {
+        hn::Store(hn::BitCast(natural, hn::DemoteTo(whole, held)), natural, &cells[axis][first]);
+      }
+    });
+  }
+}
+
+template <int D, class T>
+void set_keys_from(std::span<std::uint64_t> records, const T* boxes, const HilbertGrid& grid) {
   const KeyTag lanes;
-  HWY_ALIGN double centers[D][block] = {};
-  HWY_ALIGN std::uint32_t cells[D][block];
+  Gathered<D, T> gathered;
+  HWY_ALIGN Cells cells{};
+  HWY_ALIGN std::array<std::uint32_t, block> keys;
   for (std::size_t first = 0; first < records.size(); first += block) {
     const std::size_t count = std::min(block, records.size() - first);
-    for (std::size_t i = 0; i < count; ++i) {
-      const double* later = boxes[low_half(records[std::min(first + i + prefetch_distance, records.size() - 1)])];
-      hwy::Prefetch(later);
-      hwy::Prefetch(later + 2 * boxes.dimensions - 1);
-      const double* box = boxes[low_half(records[first + i])];
-      for (int axis = 0; axis < D; ++axis) centers[axis][i] = center_on(box, boxes.dimensions, grid.axes[axis]);
-    }
-    const hn::CappedTag<double, block> wide;
-    const hn::Rebind<std::int32_t, decltype(wide)> whole;
-    const hn::RebindToUnsigned<decltype(whole)> natural;
-    for (int axis = 0; axis < D; ++axis) {
-      for (std::size_t i = 0; i < block; i += hn::Lanes(wide)) {
-        const auto offset = hn::Sub(hn::Load(wide, centers[axis] + i), hn::Set(wide, grid.origin[grid.axes[axis]]));
-        const auto cell = hn::Mul(offset, hn::Set(wide, grid.scale[grid.axes[axis]]));
-        const auto held = hn::Min(hn::Max(cell, hn::Zero(wide)), hn::Set(wide, last_cell));
-        hn::Store(hn::BitCast(natural, hn::DemoteTo(whole, held)), natural, cells[axis] + i);
-      }
-    }
+    gathered.fetch(boxes, std::span<const std::uint64_t>(records).subspan(first), count);
+    find_cells(gathered, count, grid, cells);
     for (std::size_t i = 0; i < count; i += hn::Lanes(lanes)) {
-      const Keys keys = hilbert_index<D>(hn::Load(lanes, cells[0] + i), hn::Load(lanes, cells[1] + i),
-                                         hn::Load(lanes, cells[D - 1] + i));
-      hn::Store(keys, lanes, cells[0] + i);
+      const auto along = [&](int axis) HWY_ATTR { return hn::Load(lanes, &cells[grid.axes[axis]][i]); };
+      hn::Store(grid.dimensions == 2 ? hilbert_index<2>(along(0), along(1), along(1), grid.levels)
+                                     : hilbert_index<3>(along(0), along(1), along(2), grid.levels),
+                lanes, &keys[i]);
     }
-    for (std::size_t i = 0; i < count; ++i) records[first + i] = pack(cells[0][i], low_half(records[first + i]));
+    for (std::size_t i = 0; i < count; ++i) records[first + i] = pack(keys[i], low_half(records[first + i]));
   }
 }
 
 void set_keys_kernel(std::span<std::uint64_t> records, Boxes boxes, const HilbertGrid& grid) {
-  (grid.dimensions == 2 ? set_keys_in<2> : set_keys_in<3>)(records, boxes, grid);
+  const bool flat = boxes.dimensions == 2;
+  if (boxes.rounded != nullptr)
+    return (flat ? set_keys_from<2, float> : set_keys_from<3, float>)(records, boxes.rounded, grid);
+  (flat ? set_keys_from<2, double> : set_keys_from<3, double>)(records, boxes.exact, grid);
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <type_traits>
+
 #include "spatial/packed_tree.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,6 +27,20 @@ HWY_INLINE unsigned mask_bits(Lanes lanes, hn::Mask<Lanes> mask) {
   std::uint8_t bits[8];
   hn::StoreMaskBits(lanes, mask, bits);
   return bits[0];
+}
+
+/// Rounds to nearest where `To` is the narrower.
+template <std::size_t Count, class From, class To>
+HWY_INLINE void copy_numbers(const From* HWY_RESTRICT from, To* HWY_RESTRICT to) {
+  const hn::CappedTag<From, Count> read;
+  const hn::Rebind<To, decltype(read)> written;
+  for (std::size_t i = 0; i < Count; i += hn::Lanes(read)) {
+    if constexpr (std::is_same_v<From, To>) {
+      hn::StoreU(hn::LoadU(read, from + i), written, to + i);
+    } else {
+      hn::StoreU(hn::DemoteTo(written, hn::LoadU(read, from + i)), written, to + i);
+    }
+  }
 }
 
 /// One bit for each child of `node` that overlaps a box, whose numbers are `stride` apart.

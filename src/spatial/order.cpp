@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "core/sort.hpp"
 #include "spatial/hilbert.hpp"
@@ -32,8 +33,7 @@ void for_each_long_run(Records records, std::size_t longest_skipped, const Visit
 double typical_side(Records records, Boxes boxes, int axis) {
   std::array<double, 5> sides{};
   for (std::size_t i = 0; i < sides.size(); ++i) {
-    const double* box = boxes[low_half(records[i * records.size() / sides.size()])];
-    sides[i] = std::min(box[boxes.dimensions + axis] - box[axis], far_side);
+    sides[i] = std::min(boxes.side(low_half(records[i * records.size() / sides.size()]), axis), far_side);
   }
   std::ranges::nth_element(sides, sides.begin() + 2);
   return sides[2];
@@ -49,7 +49,8 @@ Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
   Spread spread;
   for (std::size_t i = 0; i < records.size(); i += stride) {
     for (int axis = 0; axis < boxes.dimensions; ++axis) {
-      const double center = center_on(boxes[low_half(records[i])], boxes.dimensions, axis);
+      const std::uint32_t id = low_half(records[i]);
+      const double center = 0.5 * (std::max(boxes.low(id, axis), -far_side) + std::min(boxes.high(id, axis), far_side));
       spread.low[axis] = std::min(spread.low[axis], center);
       spread.high[axis] = std::max(spread.high[axis], center);
     }
@@ -58,6 +59,19 @@ Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
     spread.widest = std::max(spread.widest, spread.high[axis] - spread.low[axis]);
   }
   return spread;
+}
+
+/// Enough that few boxes share a cell. `span` is the grid's length on each axis, in any one unit.
+int levels_for(double count, std::array<double, 3> span, int dimensions) {
+  constexpr double cells_for_a_box = 16;
+  std::ranges::sort(span, std::greater());
+  int levels = 1;
+  for (; levels < most_hilbert_levels(dimensions); ++levels) {
+    double cells = 1;
+    for (int axis = 0; axis < dimensions; ++axis) cells *= std::max(1.0, (1U << levels) * span[axis] / span[0]);
+    if (cells >= cells_for_a_box * count) break;
+  }
+  return levels;
 }
 
 /// All scales are zero where the centres coincide.
@@ -81,8 +95,9 @@ HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
     grid.dimensions = 2;
     grid.axes = others_first;
   }
+  grid.levels = levels_for(count, span, grid.dimensions);
   for (int axis = 0; axis < boxes.dimensions; ++axis) {
-    grid.scale[axis] = hilbert_cells(grid.dimensions) / (std::ranges::max(span) * proportion[axis]);
+    grid.scale[axis] = (1U << grid.levels) / (std::ranges::max(span) * proportion[axis]);
   }
   return grid;
 }
@@ -106,8 +121,7 @@ void sort_on_grid(Records records, const Ordering& ordering, int depth) {
 std::uint32_t thin_axes(Boxes boxes, std::uint32_t id) {
   constexpr double thin = 1.0 / 32;
   std::array<double, 3> sides{};
-  for (int axis = 0; axis < boxes.dimensions; ++axis)
-    sides[axis] = boxes[id][boxes.dimensions + axis] - boxes[id][axis];
+  for (int axis = 0; axis < boxes.dimensions; ++axis) sides[axis] = boxes.side(id, axis);
   const double longest = std::ranges::max(sides);
   std::uint32_t bits = 0;
   for (int axis = 0; axis < boxes.dimensions; ++axis) bits |= (sides[axis] < thin * longest ? 1U : 0U) << axis;
@@ -123,9 +137,8 @@ bool has_needles(Records records, Boxes boxes) {
   const Spread spread = spread_of(sample, boxes, 1);
   const double spacing = spread.widest / math::exp(math::log(static_cast<double>(records.size())) / boxes.dimensions);
   const auto is_needle = [&](std::uint64_t record) {
-    const double* box = boxes[low_half(record)];
     double extent = 0;
-    for (int axis = 0; axis < boxes.dimensions; ++axis) extent += box[boxes.dimensions + axis] - box[axis];
+    for (int axis = 0; axis < boxes.dimensions; ++axis) extent += boxes.side(low_half(record), axis);
     return extent > 2 * spacing && thin_axes(boxes, low_half(record)) != 0;
   };
   return std::ranges::count_if(sample, is_needle) > 4;
@@ -133,10 +146,11 @@ bool has_needles(Records records, Boxes boxes) {
 
 /// Sorts by a key, and then each long run of equal keys by `sort_within`.
 template <class Key, class Sort>
-void split_by(Records records, const Ordering& ordering, const Key& key_of, const Sort& sort_within) {
+void split_by(Records records, const Ordering& ordering, const Key& key_of, std::size_t longest_skipped,
+              const Sort& sort_within) {
   for (std::uint64_t& record : records) record = pack(key_of(low_half(record)), low_half(record));
   if (!std::ranges::is_sorted(records, {}, high_half)) ordering.sorter.sort(records, ordering.executor);
-  for_each_long_run(records, fan_out, sort_within);
+  for_each_long_run(records, longest_skipped, sort_within);
 }
 
 }  // namespace
@@ -145,17 +159,24 @@ void sort_by_place(Records records, const Ordering& ordering) {
   const auto on_grid = [&](Records run) { sort_on_grid(run, ordering, 0); };
   if (has_needles(records, ordering.boxes)) {
     // A leaf with needles of several directions would be a large, empty cube.
-    split_by(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); }, on_grid);
+    split_by(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); }, fan_out, on_grid);
   } else if (records.size() > fan_out) {
     on_grid(records);
   }
 }
 
-void sort_by_zone_and_place(Records records, FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering) {
+bool sort_by_zone_and_place(Records records, FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering) {
+  // Up to here, testing each two leaves of a zone costs less than keeping them in order.
+  constexpr std::size_t largest_small_zone = 6 * fan_out;
   const auto zone = [&](std::size_t which) { return [&, which](std::uint32_t id) { return tag_of(id).zones[which]; }; };
-  split_by(records, ordering, zone(0), [&](Records outer) {
-    split_by(outer, ordering, zone(1), [&](Records inner) { sort_by_place(inner, ordering); });
+  std::size_t placed = 0;
+  split_by(records, ordering, zone(0), fan_out, [&](Records outer) {
+    split_by(outer, ordering, zone(1), largest_small_zone, [&](Records inner) {
+      sort_by_place(inner, ordering);
+      placed += inner.size();
+    });
   });
+  return placed * 2 > records.size();
 }
 
 }  // namespace tamis::spatial

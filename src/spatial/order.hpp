@@ -20,8 +20,9 @@ struct Ordering {
 /// Each record has an id in its low half; the high halves are overwritten.
 void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering);
 
-/// By zone first, so that zones which share a place do not share nodes.
-void sort_by_zone_and_place(std::span<std::uint64_t> records, FunctionRef<Tag(std::uint32_t id)> tag_of,
+/// By zone first, so that zones which share a place do not share nodes. Small zones are left in any order.
+/// Returns whether most boxes were sorted by place.
+bool sort_by_zone_and_place(std::span<std::uint64_t> records, FunctionRef<Tag(std::uint32_t id)> tag_of,
                             const Ordering& ordering);
 
 }  // namespace tamis::spatial

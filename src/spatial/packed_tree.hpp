@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/large_vector.hpp"
+#include "spatial/boxes.hpp"
 #include "spatial/tag.hpp"
 
 namespace tamis::spatial {
@@ -27,24 +28,6 @@ struct Layout {
   }
 };
 
-/// The caller's boxes by id: the low corner, then the high one.
-struct Boxes {
-  const double* coordinates = nullptr;
-  int dimensions = 3;
-
-  const double* operator[](std::uint32_t id) const { return coordinates + std::size_t{id} * 2 * dimensions; }
-
-  bool overlap(std::uint32_t a, std::uint32_t b) const {
-    for (int low = 0, high = dimensions; low < dimensions; ++low, ++high) {
-      if ((*this)[a][low] > (*this)[b][high] || (*this)[b][low] > (*this)[a][high]) return false;
-    }
-    return true;
-  }
-};
-
-/// Infinite sides are stored as this, so that they do not overlap an empty lane and extents stay finite.
-inline constexpr double far_side = 1e36;
-
 /// An eight-wide tree with no pointers. Level 0 has one entry a box, and entry e of a higher level bounds the entries
 /// 8e to 8e + 7 of the level below. Eight entries make a node: a row of eight numbers for each low side, then one for
 /// each high side. The top level has the single root entry.
@@ -61,6 +44,7 @@ struct PackedTree {
   };
 
   Layout layout;
+  bool by_place = true;            ///< false where most boxes are in small zones, whose leaves each span the zone
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased
   LargeVector<float> floats;

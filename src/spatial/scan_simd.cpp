@@ -23,14 +23,14 @@ constexpr std::size_t run_length = 48;
 
 /// 1 for each low side in a run and -1 for each high side, so that a greater product lies further inside.
 template <int D>
-constexpr std::array<double, run_length> inward = [] {
-  std::array<double, run_length> signs{};
+constexpr std::array<float, run_length> inward = [] {
+  std::array<float, run_length> signs{};
   for (std::size_t i = 0; i < run_length; ++i) signs[i] = i / D % 2 == 0 ? 1 : -1;
   return signs;
 }();
 
 template <int D>
-bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range) {
+HWY_INLINE bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range) {
   // A corner is read as four numbers, or as two and two. Those past it belong to the next, and their lanes do not
   // count.
   const hn::CappedTag<double, 2 * D - 2> corner;
@@ -40,8 +40,8 @@ bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range)
     auto ordered = hn::FirstN(corner, hn::Lanes(corner));
     auto greatest_low = hn::Zero(corner), least_high = hn::Zero(corner);
     for (std::size_t id = begin; id < wide_end; ++id) {
-      const auto low = hn::LoadU(corner, boxes.coordinates + id * 2 * D + axis);
-      const auto high = hn::LoadU(corner, boxes.coordinates + id * 2 * D + D + axis);
+      const auto low = hn::LoadU(corner, boxes.exact + id * 2 * D + axis);
+      const auto high = hn::LoadU(corner, boxes.exact + id * 2 * D + D + axis);
       ordered = hn::And(ordered, hn::Le(low, high));
       greatest_low = hn::Max(greatest_low, low);
       least_high = hn::Min(least_high, high);
@@ -50,57 +50,92 @@ bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range)
     valid &= hn::AllFalse(corner, hn::AndNot(hn::And(ordered, near), hn::FirstN(corner, D - axis)));
   }
   for (std::size_t axis = 0; begin < end && axis < D; ++axis) {
-    const double* low = boxes.coordinates + wide_end * 2 * D + axis;
+    const double* low = boxes.exact + wide_end * 2 * D + axis;
     valid &= low[0] <= low[D] && low[0] <= range && low[D] >= -range;
   }
   return valid;
 }
 
 template <int D>
+bool copy_and_validate_in(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact,
+                          float* rounded) {
+  constexpr std::size_t block = 32;  // it is validated while still in the first cache
+  constexpr std::size_t line = 8;    // doubles in one of the cache
+  bool valid = true;
+  for (std::size_t first = begin; first < end; first += block) {
+    const std::size_t last = std::min(first + block, end);
+    std::size_t at = first * 2 * D;
+    const std::size_t ahead = std::min(2 * block, end - last) * 2 * D;
+    for (; at + line <= last * 2 * D; at += line) {
+      hwy::Prefetch(boxes.exact + at + ahead);
+      hwy::Prefetch(exact + at + ahead);
+      hwy::Prefetch(rounded + at + ahead);
+      copy_numbers<line>(boxes.exact + at, exact + at);
+      copy_numbers<line>(boxes.exact + at, rounded + at);
+    }
+    for (; at < last * 2 * D; ++at) rounded[at] = static_cast<float>(exact[at] = boxes.exact[at]);
+    valid &= all_valid_in<D>(boxes, first, last, range);
+  }
+  return valid;
+}
+
+/// One bit for each of the first `count` sides that lies outside.
+template <int D>
+HWY_INLINE std::uint64_t sides_outside(const float* inner, const float* outer, std::size_t count) {
+  const RowTag<float> row;
+  std::uint64_t outside = 0;
+  if (count < run_length) {
+    for (std::size_t i = 0; i < count; ++i) {
+      outside |= std::uint64_t{inner[i] * inward<D>[i] < outer[i] * inward<D>[i]} << i;
+    }
+    return outside;
+  }
+  for (std::size_t i = 0; i < run_length; i += hn::Lanes(row)) {
+    const auto sign = hn::LoadU(row, inward<D>.data() + i);
+    const auto escaped = hn::Lt(hn::Mul(hn::LoadU(row, inner + i), sign), hn::Mul(hn::LoadU(row, outer + i), sign));
+    outside |= std::uint64_t{mask_bits(row, escaped)} << i;
+  }
+  return outside;
+}
+
+template <int D>
 void find_escapes_in(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_t end,
                      std::vector<std::uint32_t>& found) {
-  constexpr std::uint32_t boxes_in_run = run_length / (2 * D);
   constexpr std::uint64_t one_box = (1U << 2 * D) - 1;
-  const RowTag<double> row;
-  for (std::uint32_t first = begin; first < end; first += boxes_in_run) {
-    const std::uint32_t count = std::min(boxes_in_run, end - first);
-    std::uint64_t outside = 0;
-    if (count == boxes_in_run) {
-      for (std::size_t i = 0; i < run_length; i += hn::Lanes(row)) {
-        const auto sign = hn::LoadU(row, inward<D>.data() + i);
-        const auto escaped =
-            hn::Lt(hn::Mul(hn::LoadU(row, inner[first] + i), sign), hn::Mul(hn::LoadU(row, outer[first] + i), sign));
-        outside |= std::uint64_t{mask_bits(row, escaped)} << i;
-      }
-    } else {
-      for (std::size_t i = 0; i < std::size_t{count} * 2 * D; ++i) {
-        outside |= std::uint64_t{inner[first][i] * inward<D>[i] < outer[first][i] * inward<D>[i]} << i;
-      }
-    }
-    for (std::uint32_t id = first; outside != 0; ++id, outside >>= 2 * D) {
-      if ((outside & one_box) != 0) found.push_back(id);
+  for (std::uint32_t first = begin; first < end; first += run_length / (2 * D)) {
+    const std::size_t at = std::size_t{first} * 2 * D;
+    std::uint64_t outside = sides_outside<D>(inner.rounded + at, outer.rounded + at, std::size_t{end - first} * 2 * D);
+    while (outside != 0) {
+      const unsigned box = std::countr_zero(outside) / (2 * D);
+      found.push_back(first + box);
+      outside &= ~(one_box << box * 2 * D);
     }
   }
 }
 
-/// Takes two axes at a time; in 3D the second time repeats y.
+/// Rounding keeps order, so the floats decide unless two of their sides are equal.
 template <int D>
-HWY_INLINE bool boxes_overlap(const double* a, const double* b) {
-  const hn::CappedTag<double, 2> two;
-  const auto on_axes = [&](std::size_t axis) HWY_ATTR {
-    return hn::And(hn::Le(hn::LoadU(two, a + axis), hn::LoadU(two, b + D + axis)),
-                   hn::Le(hn::LoadU(two, b + axis), hn::LoadU(two, a + D + axis)));
-  };
-  auto overlap = on_axes(0);
-  for (std::size_t axis = 1; axis + hn::Lanes(two) <= D; ++axis) overlap = hn::And(overlap, on_axes(axis));
-  return hn::AllTrue(two, overlap);
+HWY_INLINE bool boxes_overlap(const Boxes& boxes, const float* rounded, std::uint32_t a, std::uint32_t b) {
+  constexpr unsigned all_axes = (1U << D) - 1;
+  const hn::CappedTag<float, 2 * D - 2> corner;  // in 3D its last lane does not count
+  const float* first = rounded + std::size_t{a} * 2 * D;
+  const float* second = rounded + std::size_t{b} * 2 * D;
+  unsigned inside = 0, level = 0;
+  for (std::size_t axis = 0; axis < D; axis += hn::Lanes(corner)) {
+    const auto low = hn::Max(hn::LoadU(corner, first + axis), hn::LoadU(corner, second + axis));
+    const auto high = hn::Min(hn::LoadU(corner, first + D + axis), hn::LoadU(corner, second + D + axis));
+    inside |= mask_bits(corner, hn::Lt(low, high)) << axis;
+    level |= mask_bits(corner, hn::Eq(low, high)) << axis;
+  }
+  if (HWY_UNLIKELY((level & all_axes) != 0)) return boxes.overlap(a, b);
+  return (inside & all_axes) == all_axes;
 }
 
 template <int D>
 std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pairs, std::uint64_t* kept) {
   constexpr std::size_t block = 64;
   constexpr std::size_t prefetch_distance = 24;
-  const auto box = [&](std::uint32_t id) { return boxes.coordinates + std::size_t{id} * 2 * D; };
+  const float* rounded = boxes.rounded;
   std::size_t found = 0;
   for (std::size_t first = 0; first < pairs.size(); first += block) {
     const std::size_t count = std::min(block, pairs.size() - first);
@@ -108,9 +143,9 @@ std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pair
     const std::uint64_t* later = pairs.data() + std::min(first + prefetch_distance, pairs.size() - count);
     std::uint64_t overlapping = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      hwy::Prefetch(box(low_half(later[i])));
-      hwy::Prefetch(box(low_half(later[i])) + 2 * D - 1);
-      overlapping |= std::uint64_t{boxes_overlap<D>(box(high_half(now[i])), box(low_half(now[i])))} << i;
+      hwy::Prefetch(rounded + std::size_t{low_half(later[i])} * 2 * D);
+      hwy::Prefetch(rounded + std::size_t{low_half(later[i])} * 2 * D + 2 * D - 1);
+      overlapping |= std::uint64_t{boxes_overlap<D>(boxes, rounded, high_half(now[i]), low_half(now[i]))} << i;
     }
     for (; overlapping != 0; overlapping &= overlapping - 1) kept[found++] = now[std::countr_zero(overlapping)];
   }
@@ -118,7 +153,13 @@ std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pair
 }
 
 bool all_valid_kernel(Boxes boxes, std::size_t begin, std::size_t end, double range) {
-  return (boxes.dimensions == 2 ? all_valid_in<2> : all_valid_in<3>)(boxes, begin, end, range);
+  return boxes.dimensions == 2 ? all_valid_in<2>(boxes, begin, end, range) : all_valid_in<3>(boxes, begin, end, range);
+}
+
+bool copy_and_validate_kernel(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact,
+                              float* rounded) {
+  return (boxes.dimensions == 2 ? copy_and_validate_in<2> : copy_and_validate_in<3>)(boxes, begin, end, range, exact,
+                                                                                     rounded);
 }
 
 void find_escapes_kernel(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_t end,
@@ -138,11 +179,16 @@ HWY_AFTER_NAMESPACE();
 namespace tamis::spatial {
 
 HWY_EXPORT(all_valid_kernel);
+HWY_EXPORT(copy_and_validate_kernel);
 HWY_EXPORT(find_escapes_kernel);
 HWY_EXPORT(keep_overlapping_kernel);
 
 bool all_valid(Boxes boxes, std::size_t begin, std::size_t end, double range) {
   return HWY_DYNAMIC_DISPATCH(all_valid_kernel)(boxes, begin, end, range);
+}
+
+bool copy_and_validate(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact, float* rounded) {
+  return HWY_DYNAMIC_DISPATCH(copy_and_validate_kernel)(boxes, begin, end, range, exact, rounded);
 }
 
 void find_escapes(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_t end, std::vector<std::uint32_t>& found) {

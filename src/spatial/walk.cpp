@@ -16,7 +16,7 @@ void plan_walk(const PackedTree& a, const PackedTree& b, TagTests tests, BitTest
 
   if (&a == &b) {
     // Each pair is found below the two siblings at which its paths part. The work below an entry follows its surface.
-    for (std::uint32_t level = a.top(); level-- > 0;) share_out(a, a, level, std::max(4096U >> (2 * level), 1U));
+    for (std::uint32_t level = a.top(); level > 0; --level) share_out(a, a, level, std::max(2048U >> (2 * level), 1U));
     return;
   }
   const bool a_is_smaller = a.levels[0].entries <= b.levels[0].entries;

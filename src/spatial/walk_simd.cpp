@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "core/sort.hpp"
@@ -84,6 +86,18 @@ HWY_INLINE std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
   return bits;
 }
 
+template <class Visit>
+HWY_INLINE void for_each_nonzero(const std::array<std::uint8_t, block>& bytes, std::size_t count, const Visit& visit) {
+  for (std::size_t first = 0; first < count; first += 64) {
+    for (std::uint64_t left = nonzero_bytes(&bytes[first]); left != 0; left &= left - 1) {
+      visit(first + std::countr_zero(left));
+    }
+  }
+}
+
+/// Byte i has the bits above i.
+constexpr std::uint64_t later_siblings = 0x0080c0e0f0f8fcfe;
+
 /// One side of a list of pairs: entries of one level of a tree.
 struct Side {
   const PackedTree* tree;
@@ -91,6 +105,7 @@ struct Side {
   const std::uint32_t* entries;
 
   float typical_extent() const { return tree->levels[level].typical_extent; }
+  Side from(std::size_t first) const { return {tree, level, entries + first}; }
 };
 
 template <int D, class T>
@@ -104,77 +119,106 @@ class Walker {
     std::uint32_t* other = scratch + list_size;
     for (std::uint32_t first = task_.begin; first < task_.end; first += block) {
       const std::size_t count = std::min<std::size_t>(block, task_.end - first);
-      for (std::uint32_t i = 0; i < count; ++i) {
-        own[i] = first + i;
-        other[i] = within ? (first + i) / fan_out : 0;
+      std::iota(own, own + count, first);
+      if (within) {
+        const Side parents{task_.a, task_.level, own};
+        open_both(parents, parents, count, scratch + 2 * list_size);
+      } else {
+        std::fill_n(other, count, 0);
+        open({task_.a, task_.level, own}, {task_.b, task_.b->top(), other}, count, scratch + 2 * list_size);
       }
-      const Side parents_or_root{task_.b, within ? task_.level + 1 : task_.b->top(), other};
-      open({task_.a, task_.level, own}, parents_or_root, count, within, scratch + 2 * list_size);
     }
   }
 
  private:
+  /// For each test of a step, one bit for each child that passed.
+  using Results = std::array<std::uint8_t, block>;
+
   /// Goes on from pairs that overlap.
   void descend(Side a, Side b, std::size_t count, std::uint32_t* scratch) {
     if (a.level == 0 && b.level == 0) return report(a, b, count);
+    if (a.level == 1 && b.level == 1 && !a.tree->by_place && !b.tree->by_place) return open_both(a, b, count, scratch);
     // Opening the larger side first turns a few boxes among many into one query each.
     if (b.level == 0 || (a.level > 0 && a.typical_extent() > b.typical_extent())) std::swap(a, b);
     for (std::size_t first = 0; first < count; first += block) {
-      open({a.tree, a.level, a.entries + first}, {b.tree, b.level, b.entries + first}, std::min(block, count - first),
-           false, scratch);
+      open(a.from(first), b.from(first), std::min(block, count - first), scratch);
     }
   }
 
-  void open(Side kept, Side opened, std::size_t count, bool siblings, std::uint32_t* scratch) {
-    if (stopped_) return;
-    std::uint32_t* children = scratch + list_size;
-    const auto step = task_.tests.any() ? (siblings ? &Walker::step<true, true> : &Walker::step<true, false>)
-                                        : (siblings ? &Walker::step<false, true> : &Walker::step<false, false>);
-    const std::size_t found = (this->*step)(kept, opened, count, scratch, children);
-    if (found == 0) return;
-    descend({opened.tree, opened.level - 1, children}, {kept.tree, kept.level, scratch}, found,
-            scratch + 2 * list_size);
-  }
-
-  /// With `Siblings`, `opened` has the parents of `kept`, and only later siblings count.
-  template <bool Tagged, bool Siblings>
-  std::size_t step(Side kept, Side opened, std::size_t count, std::uint32_t* HWY_RESTRICT kept_out,
-                   std::uint32_t* HWY_RESTRICT children_out) const {
-    const RowTag<std::uint32_t> row;
+  /// Tests each entry of `kept` against the children of its partner.
+  void open(Side kept, Side opened, std::size_t count, std::uint32_t* scratch) {
     const T* kept_nodes = kept.tree->nodes<T>(kept.level);
     const T* child_nodes = opened.tree->nodes<T>(opened.level - 1);
-    const TagNode* kept_tags = kept.tree->tag_nodes(kept.level);
-    const TagNode* child_tags = opened.tree->tag_nodes(opened.level - 1);
-    const TagTests tests = task_.tests;
-    const BitTest bit_test = task_.bit_test;
-    // Testing comes before appending: loads would otherwise wait on stores whose address follows from the last test.
-    std::array<std::uint8_t, block> results{};
+    Results results{};
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t entry = kept.entries[i];
-      const std::uint32_t parent = opened.entries[i];
-      unsigned hits = overlapping_lanes<D>(child_nodes + std::size_t{parent} * 2 * D * fan_out,
-                                           kept_nodes + entry_offset<D>(entry), fan_out);
-      if constexpr (Siblings) hits &= 0xfeU << entry % fan_out;
-      if constexpr (Tagged) {
-        hits &= ~rejecting_lanes(child_tags[parent], kept_tags[entry / fan_out], entry % fan_out, tests, bit_test);
-      }
-      results[i] = static_cast<std::uint8_t>(hits);
+      results[i] = static_cast<std::uint8_t>(overlapping_lanes<D>(
+          child_nodes + opened.entries[i] * node_size, kept_nodes + entry_offset<D>(kept.entries[i]), fan_out));
     }
-    std::size_t found = 0;
-    for (std::size_t first = 0; first < count; first += 64) {
-      for (std::uint64_t left = nonzero_bytes(&results[first]); left != 0; left &= left - 1) {
-        const std::size_t i = first + std::countr_zero(left);
-        const auto first_child = hn::Set(row, opened.entries[i] * fan_out);
-        const auto entry = hn::Set(row, kept.entries[i]);
-        const unsigned hits = results[i];
-        for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
-          hn::StoreU(hn::Add(hn::Load(row, lane_lists.of[hits] + lane), first_child), row, children_out + found + lane);
-          hn::StoreU(entry, row, kept_out + found + lane);
+    const auto kept_at = [&](std::size_t i) { return kept.entries[i]; };
+    const auto opened_at = [&](std::size_t i) { return opened.entries[i]; };
+    go_on(results, count, kept, kept_at, opened, opened_at, scratch);
+  }
+
+  /// Tests all children of one entry against all of the other, or each two children of an entry that is paired with
+  /// itself. One node stays in registers, so a test costs a third of one in `open`.
+  void open_both(Side a, Side b, std::size_t count, std::uint32_t* scratch) {
+    const T* a_nodes = a.tree->nodes<T>(a.level - 1);
+    const T* b_nodes = b.tree->nodes<T>(b.level - 1);
+    const bool siblings = a.entries == b.entries;
+    for (std::size_t first = 0; first < count; first += block / fan_out) {
+      const std::size_t pairs = std::min(block / fan_out, count - first);
+      Results results{};
+      for (std::size_t i = 0; i < pairs; ++i) {
+        const T* a_node = a_nodes + a.entries[first + i] * node_size;
+        const T* b_node = b_nodes + b.entries[first + i] * node_size;
+        std::uint64_t hits = 0;
+        for (unsigned lane = 0; lane < fan_out; ++lane) {
+          hits |= std::uint64_t{overlapping_lanes<D>(b_node, a_node + lane, fan_out)} << lane * fan_out;
         }
-        found += hwy::PopCount(hits);
+        hits &= siblings ? later_siblings : UINT64_MAX;
+        std::memcpy(&results[i * fan_out], &hits, sizeof hits);
       }
+      const auto child_at = [&](std::size_t i) {
+        return static_cast<std::uint32_t>(a.entries[first + i / fan_out] * fan_out + i % fan_out);
+      };
+      const auto opened_at = [&](std::size_t i) { return b.entries[first + i / fan_out]; };
+      go_on(results, pairs * fan_out, {a.tree, a.level - 1}, child_at, b, opened_at, scratch);
     }
-    return found;
+  }
+
+  /// Lists the pairs that passed, and descends from them. Testing comes before listing: loads would otherwise wait on
+  /// stores whose address follows from the last test.
+  template <class KeptAt, class OpenedAt>
+  HWY_INLINE void go_on(Results& results, std::size_t count, Side kept, const KeptAt& kept_at, Side opened,
+                        const OpenedAt& opened_at, std::uint32_t* scratch) {
+    if (task_.tests.any()) {
+      const TagNode* kept_tags = kept.tree->tag_nodes(kept.level);
+      const TagNode* child_tags = opened.tree->tag_nodes(opened.level - 1);
+      const TagTests tests = task_.tests;
+      const BitTest bit_test = task_.bit_test;
+      for_each_nonzero(results, count, [&](std::size_t i) HWY_ATTR {
+        const std::uint32_t entry = kept_at(i);
+        results[i] &=
+            ~rejecting_lanes(child_tags[opened_at(i)], kept_tags[entry / fan_out], entry % fan_out, tests, bit_test);
+      });
+    }
+    const RowTag<std::uint32_t> row;
+    std::uint32_t* HWY_RESTRICT kept_out = scratch;
+    std::uint32_t* HWY_RESTRICT children_out = scratch + list_size;
+    std::size_t found = 0;
+    for_each_nonzero(results, count, [&](std::size_t i) HWY_ATTR {
+      const auto first_child = hn::Set(row, opened_at(i) * fan_out);
+      const auto entry = hn::Set(row, kept_at(i));
+      const unsigned hits = results[i];
+      for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
+        hn::StoreU(hn::Add(hn::Load(row, lane_lists.of[hits] + lane), first_child), row, children_out + found + lane);
+        hn::StoreU(entry, row, kept_out + found + lane);
+      }
+      found += hwy::PopCount(hits);
+    });
+    if (found == 0 || stopped_) return;
+    descend({opened.tree, opened.level - 1, scratch + list_size}, {kept.tree, kept.level, scratch}, found,
+            scratch + 2 * list_size);
   }
 
   void report(Side a, Side b, std::size_t count) {
@@ -188,7 +232,8 @@ class Walker {
       for (std::size_t i = first; i < std::min(first + block, count); ++i) {
         const std::uint32_t a_id = a_ids[a.entries[i]];
         const std::uint32_t b_id = b_ids[b.entries[i]];
-        if (may_be_rounded(a_nodes + entry_offset<D>(a.entries[i]), b_nodes + entry_offset<D>(b.entries[i])) &&
+        if (boxes_.exact != nullptr &&
+            may_be_rounded(a_nodes + entry_offset<D>(a.entries[i]), b_nodes + entry_offset<D>(b.entries[i])) &&
             !boxes_.overlap(a_id, b_id)) {
           continue;
         }
@@ -206,6 +251,8 @@ class Walker {
     }
     return least <= 0;
   }
+
+  static constexpr std::size_t node_size = 2 * D * fan_out;
 
   const WalkTask& task_;
   Boxes boxes_;

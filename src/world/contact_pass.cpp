@@ -43,7 +43,7 @@ void append_contacts(const WorldState<D>& world, std::span<const Pair> candidate
 template <int D>
 void ContactPass<D>::run(const WorldState<D>& world) {
   const Executor& executor = world.options.executor;
-  memory_.search.run(world.forest, pairs::as_boxes<D>(world.boxes), executor, world.options.max_pairs,
+  memory_.search.run(world.forest, spatial::as_boxes<D>(world.boxes), executor, world.options.max_pairs,
                      memory_.candidates);
   const std::span<const Pair> candidates = memory_.candidates;
   memory_.contact_collector.run(executor, candidates.size(), candidates_per_share, memory_.next,

@@ -139,7 +139,7 @@ void WorldState<D>::show_edits() {
   closed_bodies.clear();
 
   show_moves();
-  forest.update(pairs::as_boxes<D>(boxes), options.executor);
+  forest.update(spatial::as_boxes<D>(boxes), options.executor);
 }
 
 template <int D>
