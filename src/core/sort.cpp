@@ -12,15 +12,15 @@
 namespace tamis {
 namespace {
 
-/// For more than 64 values, Highway's sort may ask the system for a random seed.
-constexpr std::size_t fewest_to_deal = 65;
+constexpr std::size_t fewest_to_deal = 32;
 constexpr std::size_t fewest_for_a_thread = 8192;
 constexpr int widest_digit = 12;
 /// With this many more bits than it takes to count the values, few tie.
 constexpr int spare_bits = 5;
 
 void sort_in_place(std::span<std::uint64_t> values) {
-  if (values.size() < 2) return;
+  // Each call of Highway's sort may ask the system for a random seed.
+  if (values.size() < 256) return std::sort(values.begin(), values.end());
   thread_local const hwy::Sorter sorter;  // it owns a buffer
   sorter(values.data(), values.size(), hwy::SortAscending());
 }

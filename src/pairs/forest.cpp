@@ -152,7 +152,7 @@ void Forest::list_meetings() {
     for (std::uint32_t b = a; b < buckets_.size(); ++b) {
       if (!buckets_[a].summary.may_meet(buckets_[b].summary, bit_test_)) continue;
       spatial::TagTests tests = buckets_[a].summary.tests_against(buckets_[b].summary, bit_test_);
-      tests.zones = buckets_[a].has_envs && buckets_[b].has_envs;
+      tests.zones[1] = buckets_[a].has_envs && buckets_[b].has_envs;
       meetings_.push_back({a, b, tests});
       if (!tests.any()) continue;
       need_tags(buckets_[a]);
@@ -163,18 +163,17 @@ void Forest::list_meetings() {
 }
 
 void Forest::update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
-  if (doubles_) boxes.rounded = nullptr;
   const spatial::Layout layout{boxes.dimensions, doubles_};
   const auto tag = [this](std::uint32_t id) { return tag_of(id); };
   for (Bucket& bucket : buckets_) {
     if (!std::exchange(bucket.changed, false)) continue;
-    bucket.tree.update({boxes, layout, bucket.tagged, bucket.has_envs, bit_test_, tag, executor, sort_memory_}, slots_,
-                       may_settle);
+    bucket.tree.update({boxes, layout, bucket.tagged, {false, bucket.has_envs}, bit_test_, tag, executor, sort_memory_},
+                       slots_, may_settle);
   }
   if (std::exchange(circles_.changed, false)) {
     const auto circle_tag = [this](std::uint32_t id) { return circle_tag_of(id); };
-    circles_.tree.update({boxes, layout, true, true, bit_test_, circle_tag, executor, sort_memory_}, circle_slots_,
-                         may_settle);
+    circles_.tree.update({boxes, layout, true, {true, true}, bit_test_, circle_tag, executor, sort_memory_},
+                         circle_slots_, may_settle);
   }
 }
 

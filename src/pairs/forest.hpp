@@ -53,6 +53,7 @@ class Forest {
   std::span<const Meeting> meetings() const { return meetings_; }
   /// The members of positive groups, once more: they meet whatever the buckets say.
   const spatial::DynamicTree& circles() const { return circles_.tree; }
+  spatial::Tag tag_of(std::uint32_t id) const;
   spatial::BitTest bit_test() const { return bit_test_; }
   /// Whether a meeting's tests leave only pairs that the sieve allows.
   bool meetings_are_exact() const { return profiles_are_exact_ && !sieve_.has_listed_pairs(); }
@@ -69,7 +70,6 @@ class Forest {
   void list_meetings();
   void update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle);
   bool floats_are_too_coarse() const;
-  spatial::Tag tag_of(std::uint32_t id) const;
   spatial::Tag circle_tag_of(std::uint32_t id) const;
 
   Sieve sieve_;

@@ -40,7 +40,7 @@ void PairSearch::run(const Forest& forest, spatial::Boxes boxes, const Executor&
 
 std::optional<std::span<std::uint64_t>> PairSearch::try_run(const Forest& forest, spatial::Boxes boxes, Scope scope,
                                                             const Executor& executor, std::size_t most) {
-  const std::size_t bucket_tasks = plan_tasks(forest, scope);
+  const std::size_t bucket_tasks = plan_tasks(forest, boxes, scope, executor);
   workers_.resize(executor.threads());
   for (Worker& worker : workers_) worker.found.clear();
   if (scope != Scope::settled) add_included(forest.sieve(), boxes, workers_[0].found);
@@ -68,17 +68,24 @@ std::optional<std::span<std::uint64_t>> PairSearch::try_run(const Forest& forest
   std::vector<std::uint64_t>& all = workers_[0].found;
   for (const Worker& other : std::span(workers_).subspan(1))
     all.insert(all.end(), other.found.begin(), other.found.end());
-  sorter_.sort(all, executor);
+  sort_memory_.sorter.sort(all, executor);
   return all;
 }
 
-std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
+std::size_t PairSearch::plan_tasks(const Forest& forest, spatial::Boxes boxes, Scope scope, const Executor& executor) {
   tasks_.clear();
+  needle_walks_.clear();
+  const auto tag_of = [&](std::uint32_t id) { return forest.tag_of(id); };
+  const auto plan = [&](const spatial::PackedTree& a, const spatial::PackedTree& b, spatial::TagTests tests) {
+    if (!spatial::NeedleWalks::pay_for(a, b)) return spatial::plan_walk(a, b, tests, forest.bit_test(), tasks_);
+    needle_walks_.plan(a, b, tests,
+                       {boxes, a.layout, tests.any(), {}, forest.bit_test(), tag_of, executor, sort_memory_}, tasks_);
+  };
   const auto plan_between = [&](const spatial::DynamicTree& a, const spatial::DynamicTree& b, spatial::TagTests tests) {
     for (std::size_t i = 0; i < 2; ++i) {
       for (std::size_t j = &a == &b ? i : 0; j < 2; ++j) {
         if (scope == (i + j == 0 ? Scope::recent : Scope::settled)) continue;
-        spatial::plan_walk(*a.trees()[i], *b.trees()[j], tests, forest.bit_test(), tasks_);
+        plan(*a.trees()[i], *b.trees()[j], tests);
       }
     }
   };
@@ -86,7 +93,7 @@ std::size_t PairSearch::plan_tasks(const Forest& forest, Scope scope) {
     plan_between(forest.buckets()[meeting.a].tree, forest.buckets()[meeting.b].tree, meeting.tests);
   }
   const std::size_t bucket_tasks = tasks_.size();
-  plan_between(forest.circles(), forest.circles(), {.apart = true, .zones = true});
+  plan_between(forest.circles(), forest.circles(), {.apart = true, .zones = {true, true}});
   return bucket_tasks;
 }
 

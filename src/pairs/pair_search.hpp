@@ -7,6 +7,7 @@
 
 #include "core/sort.hpp"
 #include "pairs/forest.hpp"
+#include "spatial/needles.hpp"
 #include "spatial/walk.hpp"
 #include "tamis/pairs/pair_finder.hpp"
 
@@ -37,11 +38,12 @@ class PairSearch {
   };
 
   /// Returns how many of the tasks are for buckets; those for the circles follow.
-  std::size_t plan_tasks(const Forest& forest, Scope scope);
+  std::size_t plan_tasks(const Forest& forest, spatial::Boxes boxes, Scope scope, const Executor& executor);
 
   std::vector<spatial::WalkTask> tasks_;
   std::vector<Worker> workers_;
-  PackedSorter sorter_;
+  spatial::NeedleWalks needle_walks_;
+  spatial::SortMemory sort_memory_;
 };
 
 inline Pair unpack(std::uint64_t pair) { return {high_half(pair), low_half(pair)}; }

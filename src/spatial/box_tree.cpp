@@ -59,6 +59,12 @@ std::uint32_t BoxTree::append(std::uint32_t id) {
   return static_cast<std::uint32_t>(packed_.ids.size() - 1);
 }
 
+void BoxTree::assign(std::span<const std::uint32_t> ids) {
+  packed_.ids.assign(ids.begin(), ids.end());
+  erased_ = static_cast<std::uint32_t>(std::ranges::count(ids, no_id));
+  unsorted_ = true;
+}
+
 void BoxTree::erase(std::uint32_t slot) {
   packed_.ids[slot] = no_id;
   // The nodes above stay as they are until the next refit.
@@ -83,6 +89,7 @@ void BoxTree::absorb(BoxTree& other) {
 void BoxTree::clear() {
   packed_.ids.clear();
   packed_.levels.clear();
+  packed_.needles.length = 0;
   moved_leaves_.clear();
   erased_ = cramped_leaves_ = 0;
   all_moved_ = unsorted_ = false;
@@ -123,11 +130,15 @@ void BoxTree::sort(const TreeSource& source) {
   std::vector<std::uint64_t>& records = source.memory.records;
   records.reserve(ids.capacity());
   records.assign(ids.begin(), ids.end());
-  const Ordering ordering{source.boxes, source.memory.sorter, source.executor};
-  if (source.zoned) {
-    packed_.by_place = sort_by_zone_and_place(records, source.tag_of, ordering);
-  } else {
+  Ordering ordering{source.boxes, source.memory.sorter, source.executor};
+  if (source.layout.doubles) ordering.boxes.rounded = nullptr;
+  if (source.partner_sides) {
+    ordering.partner_sides = *source.partner_sides;
     sort_by_place(records, ordering);
+  } else if (source.zoned[0] || source.zoned[1]) {
+    packed_.by_place = sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering);
+  } else {
+    sort_by_direction_and_place(records, ordering, packed_.needles);
   }
   std::ranges::transform(records, ids.begin(), low_half);
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,11 +23,13 @@ struct TreeSource {
   Boxes boxes;
   Layout layout;
   bool tagged = false;
-  bool zoned = false;  ///< some tag has a zone
+  std::array<bool, 2> zoned{};  ///< in which places a tag may have a zone
   BitTest bit_test = BitTest::both;
   FunctionRef<Tag(std::uint32_t id)> tag_of;
   const Executor& executor;
   SortMemory& memory;
+  /// Set for a tree that serves one walk, against boxes with these sides.
+  std::optional<std::array<double, 3>> partner_sides{};
 };
 
 /// A packed tree that follows its boxes: it is refitted as they move, and sorted again once its order has decayed.
@@ -34,6 +38,8 @@ class BoxTree {
  public:
   /// Returns the box's slot, which holds until the next sort.
   std::uint32_t append(std::uint32_t id);
+  /// Replaces all boxes. `no_id` is passed over.
+  void assign(std::span<const std::uint32_t> ids);
   void erase(std::uint32_t slot);
   void mark_moved(std::uint32_t slot) {
     if (all_moved_) return;

@@ -8,8 +8,8 @@
 
 namespace tamis::spatial {
 
-/// A key takes at most 30 bits.
-constexpr int most_hilbert_levels(int dimensions) { return 30 / dimensions; }
+/// A key takes at most 30 bits, and a float must hold a cell's number.
+constexpr int most_hilbert_levels(int dimensions) { return dimensions == 1 ? 24 : 30 / dimensions; }
 
 /// A point's cell is `(point - origin) * scale`, held within the grid.
 struct HilbertGrid {

@@ -97,9 +97,10 @@ void set_keys_from(std::span<std::uint64_t> records, const T* boxes, const Hilbe
     find_cells(gathered, count, grid, cells);
     for (std::size_t i = 0; i < count; i += hn::Lanes(lanes)) {
       const auto along = [&](int axis) HWY_ATTR { return hn::Load(lanes, &cells[grid.axes[axis]][i]); };
-      hn::Store(grid.dimensions == 2 ? hilbert_index<2>(along(0), along(1), along(1), grid.levels)
-                                     : hilbert_index<3>(along(0), along(1), along(2), grid.levels),
-                lanes, &keys[i]);
+      Keys index = along(0);
+      if (grid.dimensions == 2) index = hilbert_index<2>(index, along(1), along(1), grid.levels);
+      if (grid.dimensions == 3) index = hilbert_index<3>(index, along(1), along(2), grid.levels);
+      hn::Store(index, lanes, &keys[i]);
     }
     for (std::size_t i = 0; i < count; ++i) records[first + i] = pack(keys[i], low_half(records[first + i]));
   }

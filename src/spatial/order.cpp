@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
 
 #include "core/sort.hpp"
 #include "spatial/hilbert.hpp"
@@ -61,21 +62,39 @@ Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
   return spread;
 }
 
-/// Enough that few boxes share a cell. `span` is the grid's length on each axis, in any one unit.
-int levels_for(double count, std::array<double, 3> span, int dimensions) {
+/// How many cells of a grid lie within `span`, the length of the boxes' spread on each axis, in sides of a box.
+double cells_within(const std::array<double, 3>& span, const HilbertGrid& grid) {
+  const double cells_per_unit = (1U << grid.levels) / std::ranges::max(span);
+  double cells = 1;
+  for (int i = 0; i < grid.dimensions; ++i) cells *= std::max(1.0, cells_per_unit * span[grid.axes[i]]);
+  return cells;
+}
+
+/// Picks the curve's axes, and enough levels that few boxes share a cell.
+void choose_curve(const std::array<double, 3>& span, double count, HilbertGrid& grid) {
   constexpr double cells_for_a_box = 16;
-  std::ranges::sort(span, std::greater());
-  int levels = 1;
-  for (; levels < most_hilbert_levels(dimensions); ++levels) {
-    double cells = 1;
-    for (int axis = 0; axis < dimensions; ++axis) cells *= std::max(1.0, (1U << levels) * span[axis] / span[0]);
-    if (cells >= cells_for_a_box * count) break;
+  // Along a rod, this many boxes side by side are cheaper to test than to tell apart.
+  constexpr double most_abreast = 48, widest_rod = 16;
+  std::array<int, 3> longest_first{0, 1, 2};
+  std::ranges::sort(longest_first, std::greater(), [&](int axis) { return std::pair(span[axis], -axis); });
+  const auto [longest, middle, thinnest] = longest_first;
+  if (count < most_abreast * span[longest] && span[middle] < widest_rod) {
+    grid.dimensions = 1;
+  } else if (span[thinnest] * span[thinnest] * count < span[longest] * span[middle] * fan_out) {
+    // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
+    // serves.
+    grid.dimensions = 2;
   }
-  return levels;
+  grid.axes = longest_first;
+  grid.levels = 1;
+  while (grid.levels < most_hilbert_levels(grid.dimensions) && cells_within(span, grid) < cells_for_a_box * count) {
+    ++grid.levels;
+  }
 }
 
 /// All scales are zero where the centres coincide.
-HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
+HilbertGrid grid_over(Records records, const Ordering& ordering, std::size_t stride) {
+  const Boxes boxes = ordering.boxes;
   const auto [low, high, widest] = spread_of(records, boxes, stride);
   HilbertGrid grid{.dimensions = boxes.dimensions, .origin = low};
   if (widest < 1e-250) return grid;
@@ -84,18 +103,10 @@ HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
   const auto count = static_cast<double>(records.size());
   std::array<double, 3> proportion{}, span{};
   for (int axis = 0; axis < boxes.dimensions; ++axis) {
-    proportion[axis] = typical_side(records, boxes, axis) + widest / count;
+    proportion[axis] = typical_side(records, boxes, axis) + ordering.partner_sides[axis] + widest / count;
     span[axis] = (high[axis] - low[axis]) / proportion[axis];
   }
-  // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
-  // serves.
-  const auto thinnest = static_cast<int>(std::ranges::min_element(span) - span.begin());
-  const std::array<int, 3> others_first{(thinnest + 1) % 3, (thinnest + 2) % 3, thinnest};
-  if (span[thinnest] * span[thinnest] * count < span[others_first[0]] * span[others_first[1]] * fan_out) {
-    grid.dimensions = 2;
-    grid.axes = others_first;
-  }
-  grid.levels = levels_for(count, span, grid.dimensions);
+  choose_curve(span, count, grid);
   for (int axis = 0; axis < boxes.dimensions; ++axis) {
     grid.scale[axis] = (1U << grid.levels) / (std::ranges::max(span) * proportion[axis]);
   }
@@ -105,9 +116,9 @@ HilbertGrid grid_over(Records records, Boxes boxes, std::size_t stride) {
 /// Boxes that share a cell, as a cluster does when an outlier stretches the grid, are sorted on a grid of their own.
 void sort_on_grid(Records records, const Ordering& ordering, int depth) {
   constexpr int deepest = 8;
-  constexpr std::size_t samples = 512;
+  const std::size_t samples = std::clamp<std::size_t>(records.size() / 64, 32, 512);
   // The first grid comes from a sample: that is cheaper, and leaves most outliers out.
-  const HilbertGrid grid = grid_over(records, ordering.boxes, depth == 0 ? records.size() / samples + 1 : 1);
+  const HilbertGrid grid = grid_over(records, ordering, depth == 0 ? records.size() / samples + 1 : 1);
   if (depth > 0 && grid.scale[0] == 0) return;
   ordering.executor.parallel_for(records.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     set_hilbert_keys(records.subspan(begin, end - begin), ordering.boxes, grid);
@@ -128,20 +139,21 @@ std::uint32_t thin_axes(Boxes boxes, std::uint32_t id) {
   return bits;
 }
 
-/// Whether many boxes are thin, and so long that one passes by many others.
-bool has_needles(Records records, Boxes boxes) {
+/// The length that an eighth of the boxes reach while being thin, in multiples of the usual distance between boxes.
+double needle_length(Records records, Boxes boxes) {
   constexpr std::size_t samples = 32;
-  if (records.size() < 16 * samples) return false;
+  if (records.size() < 16 * samples) return 0;
   std::array<std::uint64_t, samples> sample{};
-  for (std::size_t i = 0; i < samples; ++i) sample[i] = records[i * records.size() / samples];
-  const Spread spread = spread_of(sample, boxes, 1);
-  const double spacing = spread.widest / math::exp(math::log(static_cast<double>(records.size())) / boxes.dimensions);
-  const auto is_needle = [&](std::uint64_t record) {
-    double extent = 0;
-    for (int axis = 0; axis < boxes.dimensions; ++axis) extent += boxes.side(low_half(record), axis);
-    return extent > 2 * spacing && thin_axes(boxes, low_half(record)) != 0;
-  };
-  return std::ranges::count_if(sample, is_needle) > 4;
+  std::array<double, samples> lengths{};
+  for (std::size_t i = 0; i < samples; ++i) {
+    sample[i] = records[i * records.size() / samples];
+    if (thin_axes(boxes, low_half(sample[i])) == 0) continue;
+    for (int axis = 0; axis < boxes.dimensions; ++axis) lengths[i] += boxes.side(low_half(sample[i]), axis);
+  }
+  std::ranges::nth_element(lengths, lengths.begin() + samples / 8, std::greater());
+  if (lengths[samples / 8] == 0) return 0;
+  const double boxes_across = math::exp(math::log(static_cast<double>(records.size())) / boxes.dimensions);
+  return lengths[samples / 8] * boxes_across / spread_of(sample, boxes, 1).widest;
 }
 
 /// Sorts by a key, and then each long run of equal keys by `sort_within`.
@@ -156,23 +168,39 @@ void split_by(Records records, const Ordering& ordering, const Key& key_of, std:
 }  // namespace
 
 void sort_by_place(Records records, const Ordering& ordering) {
-  const auto on_grid = [&](Records run) { sort_on_grid(run, ordering, 0); };
-  if (has_needles(records, ordering.boxes)) {
-    // A leaf with needles of several directions would be a large, empty cube.
-    split_by(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); }, fan_out, on_grid);
-  } else if (records.size() > fan_out) {
-    on_grid(records);
-  }
+  if (records.size() > fan_out) sort_on_grid(records, ordering, 0);
 }
 
-bool sort_by_zone_and_place(Records records, FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering) {
+void sort_by_direction_and_place(Records records, const Ordering& ordering, Needles& needles) {
+  constexpr double shortest_needle = 2;
+  needles.sheaves.clear();
+  needles.length = needle_length(records, ordering.boxes);
+  if (needles.length <= shortest_needle) return sort_by_place(records, ordering);
+  const auto direction = [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); };
+  split_by(records, ordering, direction, 0, [&](Records run) {
+    Sheaf sheaf{high_half(run.front()), static_cast<std::uint32_t>(run.data() - records.data()),
+                static_cast<std::uint32_t>(run.size())};
+    for (int axis = 0; axis < ordering.boxes.dimensions; ++axis) {
+      sheaf.typical_sides[axis] = typical_side(run, ordering.boxes, axis);
+    }
+    needles.sheaves.push_back(sheaf);
+    sort_by_place(run, ordering);
+  });
+}
+
+bool sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, FunctionRef<Tag(std::uint32_t id)> tag_of,
+                            const Ordering& ordering) {
   // Up to here, testing each two leaves of a zone costs less than keeping them in order.
   constexpr std::size_t largest_small_zone = 6 * fan_out;
-  const auto zone = [&](std::size_t which) { return [&, which](std::uint32_t id) { return tag_of(id).zones[which]; }; };
+  const auto split_by_zone = [&](std::size_t which, Records run, std::size_t longest_skipped, const auto& sort_within) {
+    if (!zoned[which]) return sort_within(run);
+    split_by(run, ordering, [&](std::uint32_t id) { return tag_of(id).zones[which]; }, longest_skipped, sort_within);
+  };
   std::size_t placed = 0;
-  split_by(records, ordering, zone(0), fan_out, [&](Records outer) {
-    split_by(outer, ordering, zone(1), largest_small_zone, [&](Records inner) {
-      sort_by_place(inner, ordering);
+  Needles unused;
+  split_by_zone(0, records, fan_out, [&](Records outer) {
+    split_by_zone(1, outer, largest_small_zone, [&](Records inner) {
+      sort_by_direction_and_place(inner, ordering, unused);
       placed += inner.size();
     });
   });

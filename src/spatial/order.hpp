@@ -2,6 +2,7 @@
 
 // The order in which a packed tree holds its boxes: neighbours in it should be neighbours in space.
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -15,14 +16,19 @@ struct Ordering {
   Boxes boxes;
   PackedSorter& sorter;
   const Executor& executor;
+  /// The sides of the boxes that these will be tested against, where they differ much from their own.
+  std::array<double, 3> partner_sides{};
 };
 
 /// Each record has an id in its low half; the high halves are overwritten.
 void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering);
 
+/// Boxes of one direction first, where many are long and thin: a leaf with several would be a large, empty cube.
+void sort_by_direction_and_place(std::span<std::uint64_t> records, const Ordering& ordering, Needles& needles);
+
 /// By zone first, so that zones which share a place do not share nodes. Small zones are left in any order.
-/// Returns whether most boxes were sorted by place.
-bool sort_by_zone_and_place(std::span<std::uint64_t> records, FunctionRef<Tag(std::uint32_t id)> tag_of,
-                            const Ordering& ordering);
+/// Returns whether most boxes were sorted by place. `zoned` says in which places the tags may have a zone.
+bool sort_by_zone_and_place(std::span<std::uint64_t> records, std::array<bool, 2> zoned,
+                            FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering);
 
 }  // namespace tamis::spatial

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -28,6 +29,18 @@ struct Layout {
   }
 };
 
+/// Adjacent boxes of a tree that were thin along the same axes when it was sorted.
+struct Sheaf {
+  std::uint32_t thin_axes, first_slot, size;
+  std::array<double, 3> typical_sides;
+};
+
+/// What a sort learnt of long thin boxes. Where there are few, it stays empty.
+struct Needles {
+  double length = 0;           ///< in multiples of the usual distance between boxes
+  std::vector<Sheaf> sheaves;  ///< together they hold every slot
+};
+
 /// An eight-wide tree with no pointers. Level 0 has one entry a box, and entry e of a higher level bounds the entries
 /// 8e to 8e + 7 of the level below. Eight entries make a node: a row of eight numbers for each low side, then one for
 /// each high side. The top level has the single root entry.
@@ -44,7 +57,8 @@ struct PackedTree {
   };
 
   Layout layout;
-  bool by_place = true;            ///< false where most boxes are in small zones, whose leaves each span the zone
+  bool by_place = true;  ///< false where most boxes are in small zones, whose leaves each span the zone
+  Needles needles;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased
   LargeVector<float> floats;

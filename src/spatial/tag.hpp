@@ -18,9 +18,10 @@ enum class BitTest : std::uint8_t { both, either, neither };
 
 /// The parts of the tags that one walk has to look at.
 struct TagTests {
-  bool low_bits = false, high_bits = false, apart = false, zones = false;
+  bool low_bits = false, high_bits = false, apart = false;
+  std::array<bool, 2> zones{};
 
-  bool any() const { return low_bits || apart || zones; }
+  bool any() const { return low_bits || apart || zones[0] || zones[1]; }
 };
 
 /// The tags of a node's eight children, one row a field. A zone is an interval, since a child may span several.

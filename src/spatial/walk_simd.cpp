@@ -66,7 +66,9 @@ HWY_INLINE unsigned rejecting_lanes(const TagNode& node, const TagNode& other, u
     for (int key = apart_0; tests.apart && key <= apart_1; ++key) {
       reject = hn::Or(reject, hn::AndNot(hn::Eq(theirs(key), zero), hn::Eq(theirs(key), mine(key))));
     }
-    for (int first = zone_0_first; tests.zones && first <= zone_1_first; first += 2) {
+    for (int which = 0; which < 2; ++which) {
+      if (!tests.zones[which]) continue;
+      const int first = zone_0_first + 2 * which;
       reject = hn::Or(reject, hn::Or(hn::Gt(theirs(first), mine(first + 1)), hn::Lt(theirs(first + 1), mine(first))));
     }
     bits |= mask_bits(row, reject) << lane;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "support/machines.hpp"
 #include "support/random_filters.hpp"
@@ -212,6 +213,107 @@ TEST(PairFinder, OneCallGivesTheSameOnOneTbbThreads) {
   const std::vector<Pair> alone = find_pairs(boxes);
   EXPECT_GT(alone.size(), 10000);
   EXPECT_EQ(alone, find_pairs(boxes, {}, {}, Executor(2)));
+}
+
+/// Moves the boxes along straight paths, removes one in each step, and compares each step with brute force.
+template <int D>
+std::size_t follow_paths(std::vector<Aabb<D>> boxes, const std::vector<Traits>& traits, int steps) {
+  Random random(11);
+  PairFinder<D> finder(Dialect::box2d);
+  std::vector<Vec<D>> velocities;
+  for (std::size_t id = 0; id < boxes.size(); ++id) {
+    finder.add(boxes[id], traits[id]);
+    velocities.push_back(random.point<D>(-0.03, 0.03));
+  }
+  const Scheme scheme(Dialect::box2d);
+  std::size_t pairs = 0;
+  for (std::uint32_t first = 0; std::cmp_less(first, steps); finder.remove(first++)) {
+    std::vector<Pair> expected;
+    for (std::uint32_t a = first; a < boxes.size(); ++a) {
+      for (std::uint32_t b = a + 1; b < boxes.size(); ++b) {
+        if (!overlaps(boxes[a], boxes[b])) continue;
+        const Verdict verdict = test::plain_verdict(scheme, traits[a], traits[b], false, false);
+        if (verdict.response != Response::ignore) expected.push_back({a, b});
+      }
+    }
+    EXPECT_TRUE(std::ranges::equal(finder.find(), expected)) << D << "D, step " << first;
+    pairs += expected.size();
+    for (std::size_t id = 0; id < boxes.size(); ++id) {
+      boxes[id] = {boxes[id].lo + velocities[id], boxes[id].hi + velocities[id]};
+    }
+    finder.set_boxes(boxes);
+  }
+  return pairs;
+}
+
+template <int D>
+std::size_t follow_needles(double offset, bool two_teams) {
+  Random random(12);
+  std::vector<Aabb<D>> boxes;
+  std::vector<Traits> traits;
+  for (std::uint32_t id = 0; id < 1300; ++id) {
+    Vec<D> half = Vec<D>::all(id % 10 == 0 ? 0.3 : 0.02);
+    if (id % 10 != 0) half[static_cast<int>(random.below(D))] = 4;
+    boxes.push_back(Aabb<D>::around(random.point<D>(offset, offset + (D == 2 ? 30 : 10)), half));
+    const std::uint64_t team = 1 + random.below(2);
+    traits.push_back(two_teams ? Traits{Box2DFilter{team, 3 - team}} : Traits{.body = id / 3});
+  }
+  return follow_paths(boxes, traits, 3);
+}
+
+TEST(PairFinder, NeedlesOfSeveralDirectionsEqualBruteForce) {
+  test::for_each_simd_target([] {
+    for (const bool two_teams : {false, true}) {
+      EXPECT_GT(follow_needles<2>(0, two_teams), 1000);
+      EXPECT_GT(follow_needles<3>(0, two_teams), 1000);
+      EXPECT_GT(follow_needles<3>(1e9, two_teams), 1000);
+    }
+  });
+}
+
+TEST(PairFinder, EnvsOfEverySizeEqualBruteForce) {
+  test::for_each_simd_target([] {
+    for (const std::uint32_t env_size : {1, 5, 25, 49}) {
+      Random random(13);
+      std::vector<Aabb3> boxes{{{-9, -1, -9}, {9, 0, 9}}};
+      std::vector<Traits> traits{{.is_static = true}};
+      for (std::uint32_t id = 0; id < 400; ++id) {
+        boxes.push_back(Aabb3::around(random.point<3>(0, 4), Vec3::all(0.5)));
+        traits.push_back({.body = id % 7, .env = random.below(400 / env_size)});
+      }
+      EXPECT_GT(follow_paths(boxes, traits, 6), 200);
+    }
+  });
+}
+
+TEST(PairFinder, HeldPairsStayExactWhereFloatsAreCoarse) {
+  test::for_each_simd_target([] {
+    for (const double offset : {1e5, 2e6, 1e8}) {
+      Random random(14);
+      std::vector<Aabb3> boxes(400);
+      for (Aabb3& box : boxes) box = Aabb3::around(random.point<3>(offset, offset + 10), Vec3::all(0.5));
+      EXPECT_GT(follow_paths(boxes, std::vector<Traits>(boxes.size()), 12), 2000);
+    }
+  });
+}
+
+TEST(PairFinder, ARefusedMoveLeavesHeldPairsAsTheyWere) {
+  Random random(15);
+  std::vector<Aabb3> boxes(9000);
+  PairFinder<3> finder;
+  for (Aabb3& box : boxes) finder.add(box = Aabb3::around(random.point<3>(0, 30), Vec3::all(0.5)));
+  for (int step = 0; step < 5; ++step) {
+    for (std::size_t id = 0; id < boxes.size(); ++id) {
+      const Vec3 velocity{id % 2 == 0 ? 0.02 : -0.02, 0, 0};
+      boxes[id] = {boxes[id].lo + velocity, boxes[id].hi + velocity};
+    }
+    finder.set_boxes(boxes);
+    std::vector<Aabb3> bad(boxes.rbegin(), boxes.rend());
+    bad[8000].hi.z = std::nan("");
+    EXPECT_TRUE(test::refuses([&] { finder.set_boxes(bad); }, {"box 8000"}));
+    EXPECT_EQ(finder.box(0), boxes[0]);
+    EXPECT_TRUE(std::ranges::equal(finder.find(), find_pairs(boxes))) << "step " << step;
+  }
 }
 
 // Were forbidden pairs found and then dropped, each of these piles would mean five billion of them.
