@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "spatial/static_tree.hpp"
-#include "spatial/static_tree_cast.hpp"
+#include "spatial/static_walks.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "spatial/static_tree_simd.cpp"
@@ -16,11 +16,12 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include "spatial/float_cast-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace tamis::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, 8>;
 
 constexpr std::uint32_t width = 8;
@@ -105,7 +106,7 @@ HWY_INLINE void push_met(const StaticNode<D>& node, const FloatCast<D>& cast, Wa
   slab_times(node, cast, 0, enter, leave);
   const auto shifts = hn::ShiftLeft<2>(hn::Iota(words, 0));
   const auto order = hn::And(hn::Set(words, node.far_to_near[cast.signs]) >> shifts, hn::Set(words, 7));
-  const std::uint32_t met = bits_of(hn::Le(pick(enter, order), pick(leave, order)));
+  const std::uint32_t met = bits_of(hn::MaskFromVec(pick(hn::VecFromMask(Floats(), hn::Le(enter, leave)), order)));
   push_lanes(waiting, hn::Load(words, node.children.data()), enter, pick(order, lanes_of(met)), met);
 }
 
@@ -155,7 +156,7 @@ HWY_INLINE void drop_beyond(float limit, Waiting& waiting) {
 template <int D>
 void cast_one(const StaticTree<D>& tree, const BoxCast<D>& box_cast, typename StaticTree<D>::Visitor visit) {
   FloatCast<D> cast;
-  cast.aim(tree, box_cast);
+  cast.aim(TreeFrame<D>(tree), box_cast);
   const StaticNode<D>* nodes = tree.nodes().data();
   RoomForOne room;
   Waiting waiting = room.with_root(0, 0);
@@ -176,7 +177,8 @@ class CastTeam {
  public:
   static constexpr std::size_t room_size = 4608;
 
-  explicit CastTeam(const StaticTree<D>& tree) : tree_(tree), stride_((tree.most_waiting() + width + 1) | 1) {}
+  explicit CastTeam(const StaticTree<D>& tree)
+      : tree_(tree), frame_(tree), stride_((tree.most_waiting() + width + 1) | 1) {}
 
   std::size_t capacity() const { return std::min(most, room_size / stride_); }
 
@@ -189,7 +191,7 @@ class CastTeam {
       room_.children[offset] = 0;
       waiting_[cast] = room_.with_root(offset + 1, 0);
       waiting_[cast].size = 0;
-      casts_[cast].aim(tree_, casts[cast]);
+      casts_[cast].aim(frame_, casts[cast]);
       at_node_[counts.at_node++] = {cast, 0};
     }
     const StaticNode<D>* nodes = tree_.nodes().data();
@@ -238,6 +240,7 @@ class CastTeam {
   }
 
   const StaticTree<D>& tree_;
+  TreeFrame<D> frame_;
   std::size_t stride_;  // odd, to spread the lists over the cache's sets
   std::array<FloatCast<D>, most> casts_;
   std::array<Waiting, most> waiting_;

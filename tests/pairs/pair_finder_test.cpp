@@ -217,15 +217,16 @@ TEST(PairFinder, OneCallGivesTheSameOnOneTbbThreads) {
 
 /// Moves the boxes along straight paths, removes one in each step, and compares each step with brute force.
 template <int D>
-std::size_t follow_paths(std::vector<Aabb<D>> boxes, const std::vector<Traits>& traits, int steps) {
+std::size_t follow_paths(std::vector<Aabb<D>> boxes, std::vector<Traits> traits, int steps) {
   Random random(11);
-  PairFinder<D> finder(Dialect::box2d);
+  const Scheme scheme(Dialect::box2d);
+  PairFinder<D> finder(scheme);
   std::vector<Vec<D>> velocities;
   for (std::size_t id = 0; id < boxes.size(); ++id) {
+    traits[id].filter = scheme.resolve(traits[id].filter);
     finder.add(boxes[id], traits[id]);
     velocities.push_back(random.point<D>(-0.03, 0.03));
   }
-  const Scheme scheme(Dialect::box2d);
   std::size_t pairs = 0;
   for (std::uint32_t first = 0; std::cmp_less(first, steps); finder.remove(first++)) {
     std::vector<Pair> expected;

@@ -2,6 +2,8 @@
 
 #include "geometry/composite/parts.hpp"
 
+#include <hwy/cache_control.h>
+
 #include "geometry/ray/facets.hpp"
 
 namespace tamis::ray {
@@ -31,18 +33,73 @@ Crossing<D> cross_part(const PartsData<D>& shape, std::uint32_t part, const Prob
   return crossing;
 }
 
-/// A facet is two loads away, and both miss the cache. In a loop of their own the loads of a whole batch overlap.
+/// Probes on their way through one shape together.
 template <int D>
-void gather_facets(const PartsData<D>& surface, std::span<const CastVisit> visits, std::array<Vec<D>, D>* facets) {
-  for (std::size_t i = 0; i < visits.size(); ++i) facets[i] = surface.corners_of(visits[i].item);
-}
+class ProbeBatch {
+ public:
+  ProbeBatch(const PartsData<D>& shape, std::span<const Probe<D>> probes, Crossing<D>* crossings)
+      : shape_(shape), probes_(probes), crossings_(crossings) {
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      casts_[i] = cast_of(probes[i]);
+      make_in(shears_[i], [&] { return ShearedProbe<D>(probes[i]); });
+      crossings[i] = {};
+    }
+  }
+
+  void run() {
+    shape_.tree.cast_batch({casts_.data(), probes_.size()}, [&](std::span<const CastVisit> visits) {
+      if constexpr (D == 3) {
+        if (shape_.type == ShapeType::mesh) return cross_triangles(visits);
+      }
+      for (const auto [i, part] : visits)
+        offer(i, part, cross_part(shape_, part, probes_[i], shears_[i], Wanted::closest));
+    });
+  }
+
+ private:
+  void offer(std::uint32_t i, std::uint32_t part, const Crossing<D>& crossing) {
+    crossings_[i].keep_closer(crossing, part, crossings_[i].part);
+    casts_[i].max_t = std::min(casts_[i].max_t, crossings_[i].t);
+  }
+
+  /// Each stage has a loop of its own, with no branch to mispredict, so that the loads and divisions of many overlap.
+  void cross_triangles(std::span<const CastVisit> visits) {
+    for (const CastVisit& visit : visits) hwy::Prefetch(&shape_.triangles[visit.item]);
+    for (const CastVisit& visit : visits) {
+      for (const std::uint32_t corner : shape_.triangles[visit.item]) hwy::Prefetch(&shape_.points[corner].y);
+    }
+    for (std::size_t turn = 0; turn < visits.size(); ++turn) facets_[turn] = shape_.corners_of(visits[turn].item);
+    for (std::size_t turn = 0; turn < visits.size(); ++turn) {
+      const std::uint32_t i = visits[turn].cast;
+      make_in(sights_[turn], [&] { return FacetSight(facets_[turn], probes_[i], shears_[i]); });
+    }
+    std::array<std::uint8_t, batch_size> near;
+    std::size_t near_count = 0;
+    for (std::size_t turn = 0; turn < visits.size(); ++turn) {
+      near[near_count] = static_cast<std::uint8_t>(turn);
+      near_count += sights_[turn].is_missed() ? 0 : 1;
+    }
+    for (const std::size_t turn : std::span(near).first(near_count)) {
+      const auto [i, part] = visits[turn];
+      offer(i, part, cross_seen_facet(facets_[turn], sights_[turn], probes_[i], shears_[i]));
+    }
+  }
+
+  const PartsData<D>& shape_;
+  std::span<const Probe<D>> probes_;
+  Crossing<D>* crossings_;
+  std::array<BoxCast<D>, batch_size> casts_;
+  std::array<ShearedProbe<D>, batch_size> shears_;
+  std::array<std::array<Vec<D>, D>, batch_size> facets_;
+  std::array<FacetSight, batch_size> sights_;
+};
 
 }  // namespace
 
 template <int D>
 Crossing<D> cross_parts(const ShapeData<D>& shape, const Probe<D>& probe, Wanted wanted) {
   const PartsData<D>& parts = as<PartsData>(shape);
-  const ShearedProbe<D> shear(probe.direction);
+  const ShearedProbe<D> shear(probe);
   const BoxCast<D> cast = cast_of(probe);
   Crossing<D> best;
   parts.tree.cast(cast, [&](std::uint32_t part) {
@@ -58,26 +115,7 @@ void cross_batch(const ShapeData<D>& shape, std::span<const Probe<D>> probes, Cr
     for (std::size_t i = 0; i < probes.size(); ++i) crossings[i] = cross_shape(shape, probes[i]);
     return;
   }
-  const PartsData<D>& parts = as<PartsData>(shape);
-  std::array<BoxCast<D>, batch_size> casts;
-  std::array<ShearedProbe<D>, batch_size> shears;
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    casts[i] = cast_of(probes[i]);
-    make_in(shears[i], [&] { return ShearedProbe<D>(probes[i].direction); });
-    crossings[i] = {};
-  }
-  std::array<std::array<Vec<D>, D>, batch_size> facets;
-  const bool is_surface = shape.type == ShapeType::mesh;
-  parts.tree.cast_batch({casts.data(), probes.size()}, [&](std::span<const CastVisit> visits) {
-    if (is_surface) gather_facets<D>(parts, visits, facets.data());
-    for (std::size_t turn = 0; turn < visits.size(); ++turn) {
-      const auto [i, part] = visits[turn];
-      const Crossing<D> crossing = is_surface ? cross_facet(facets[turn], probes[i], shears[i])
-                                              : cross_part(parts, part, probes[i], shears[i], Wanted::closest);
-      crossings[i].keep_closer(crossing, part, crossings[i].part);
-      casts[i].max_t = std::min(casts[i].max_t, crossings[i].t);
-    }
-  });
+  ProbeBatch<D>(as<PartsData>(shape), probes, crossings).run();
 }
 
 template <int D>
@@ -87,7 +125,7 @@ void cross_each_part(const ShapeData<D>& shape, const Probe<D>& probe, FunctionR
   };
   if (shape.core != Core::composite) return visit_met(cross_convex(shape, probe));
   const PartsData<D>& parts = as<PartsData>(shape);
-  const ShearedProbe<D> shear(probe.direction);
+  const ShearedProbe<D> shear(probe);
   const BoxCast<D> cast = cast_of(probe);
   parts.tree.cast(cast, [&](std::uint32_t part) {
     visit_met(cross_part(parts, part, probe, shear, Wanted::closest));
