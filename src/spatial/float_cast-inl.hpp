@@ -47,7 +47,7 @@ struct FloatCast {
   /// The cast enters the side s of an axis at `s * slowness + enter`, and leaves one at `s * slowness + leave`.
   PerAxis<D, float> slowness, enter, leave;
   float limit;
-  std::array<std::uint8_t, D> enter_row;
+  std::array<std::uint8_t, D> enter_side, leave_side;  ///< where those sides begin among a node's numbers
   std::uint8_t signs;
   double start_t, clock_rate;
 
@@ -101,7 +101,8 @@ struct FloatCast {
     for (int axis = 0; axis < D; ++axis) {
       const auto down = static_cast<unsigned>(std::signbit(direction[axis]));
       sign_bits |= down << axis;
-      enter_row[axis] = static_cast<std::uint8_t>(2 * axis + down);
+      enter_side[axis] = static_cast<std::uint8_t>((2 * axis + down) * StaticNode<D>::width);
+      leave_side[axis] = enter_side[axis] ^ StaticNode<D>::width;
     }
     signs = static_cast<std::uint8_t>(sign_bits);
     start_t = arrival;
@@ -117,6 +118,22 @@ struct FloatCast {
  private:
   static constexpr double longest = 0x1p120;
 };
+
+/// When the cast enters and leaves the boxes from slot `first` on. Fused rounding differs among CPUs, within the slack.
+template <int D, class V>
+HWY_INLINE void slab_times(const StaticNode<D>& node, const FloatCast<D>& cast, std::size_t first, V& enter, V& leave) {
+  const hn::DFromV<V> d;
+  const float* sides = reinterpret_cast<const float*>(&node.rows) + first;
+  enter = hn::Zero(d);
+  leave = hn::Set(d, cast.limit);
+  for (int axis = 0; axis < D; ++axis) {
+    const V slowness = hn::Set(d, cast.slowness[axis]);
+    enter =
+        hn::Max(enter, hn::MulAdd(hn::Load(d, sides + cast.enter_side[axis]), slowness, hn::Set(d, cast.enter[axis])));
+    leave =
+        hn::Min(leave, hn::MulAdd(hn::Load(d, sides + cast.leave_side[axis]), slowness, hn::Set(d, cast.leave[axis])));
+  }
+}
 
 }  // namespace tamis::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <type_traits>
 
 #include "spatial/packed_tree.hpp"
@@ -27,6 +28,27 @@ HWY_INLINE unsigned mask_bits(Lanes lanes, hn::Mask<Lanes> mask) {
   std::uint8_t bits[8];
   hn::StoreMaskBits(lanes, mask, bits);
   return bits[0];
+}
+
+/// For each set of lanes, their numbers in ascending order. Highway's CompressStore copies its own table on each call.
+struct LaneLists {
+  alignas(32) std::uint32_t of[256][fan_out]{};
+
+  constexpr LaneLists() {
+    for (unsigned bits = 0; bits < 256; ++bits) {
+      unsigned count = 0;
+      for (unsigned rest = bits; rest != 0; rest &= rest - 1) of[bits][count++] = std::countr_zero(rest);
+    }
+  }
+};
+inline constexpr LaneLists lane_lists;
+
+/// Writes `first` plus the number of each set lane, and after those anything, up to eight numbers in all.
+HWY_INLINE void list_lanes(unsigned bits, std::uint32_t first, std::uint32_t* HWY_RESTRICT out) {
+  const RowTag<std::uint32_t> row;
+  for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
+    hn::StoreU(hn::Add(hn::Load(row, lane_lists.of[bits] + lane), hn::Set(row, first)), row, out + lane);
+  }
 }
 
 /// Rounds to nearest where `To` is the narrower.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -99,6 +100,11 @@ class StaticTree {
   double scale_ = 1, unit_ = 1;  // powers of two, each the other's inverse
   std::size_t most_waiting_ = 1;
 };
+
+/// Lists every item that each of up to `batch_size` casts meets, in no order, and returns their number. Where the casts
+/// meet little, that is quicker than `cast_batch`. Where they meet much, or `found` may be too short, it soon gives up.
+std::optional<std::size_t> survey(const StaticTree<3>& tree, std::span<const BoxCast<3>> casts,
+                                  std::span<CastVisit> found);
 
 /// Padding, as parts of a coordinate, for the rounding in the walks' floats and in the visitors' doubles.
 inline constexpr double static_tree_float_slack = 0x1p-21;

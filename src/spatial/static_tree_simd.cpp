@@ -47,20 +47,6 @@ struct WaitingRoom {
 };
 using RoomForOne = WaitingRoom<StaticTree<3>::max_waiting + width>;
 
-/// When the cast enters and leaves the boxes from slot `first` on. Fused rounding differs among CPUs, within the slack.
-template <int D, class V>
-HWY_INLINE void slab_times(const StaticNode<D>& node, const FloatCast<D>& cast, std::size_t first, V& enter, V& leave) {
-  const Floats d;
-  enter = hn::Zero(d);
-  leave = hn::Set(d, cast.limit);
-  for (int axis = 0; axis < D; ++axis) {
-    const std::size_t row = cast.enter_row[axis];
-    const V slowness = hn::Set(d, cast.slowness[axis]);
-    enter = hn::Max(enter, hn::MulAdd(hn::Load(d, &node.rows[row][first]), slowness, hn::Set(d, cast.enter[axis])));
-    leave = hn::Min(leave, hn::MulAdd(hn::Load(d, &node.rows[row ^ 1][first]), slowness, hn::Set(d, cast.leave[axis])));
-  }
-}
-
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 
 using Words = hn::RebindToUnsigned<Floats>;

@@ -27,19 +27,6 @@ namespace {
 constexpr std::size_t block = 256;
 constexpr std::size_t list_size = block * fan_out + 2 * fan_out;
 
-/// For each set of lanes, their numbers in ascending order. Highway's CompressStore copies its own table on each call.
-struct LaneLists {
-  alignas(32) std::uint32_t of[256][fan_out]{};
-
-  constexpr LaneLists() {
-    for (unsigned bits = 0; bits < 256; ++bits) {
-      unsigned count = 0;
-      for (unsigned rest = bits; rest != 0; rest &= rest - 1) of[bits][count++] = std::countr_zero(rest);
-    }
-  }
-};
-constexpr LaneLists lane_lists;
-
 /// One bit for each child of `node` whose tag rejects that in lane `own` of `other`.
 HWY_INLINE unsigned rejecting_lanes(const TagNode& node, const TagNode& other, unsigned own, TagTests tests,
                                     BitTest bit_test) {
@@ -209,13 +196,12 @@ class Walker {
     std::uint32_t* HWY_RESTRICT children_out = scratch + list_size;
     std::size_t found = 0;
     for_each_nonzero(results, count, [&](std::size_t i) HWY_ATTR {
-      const auto first_child = hn::Set(row, opened_at(i) * fan_out);
+      const std::uint32_t first_child = opened_at(i) * fan_out;
       const auto entry = hn::Set(row, kept_at(i));
       const unsigned hits = results[i];
-      for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row)) {
-        hn::StoreU(hn::Add(hn::Load(row, lane_lists.of[hits] + lane), first_child), row, children_out + found + lane);
+      list_lanes(hits, first_child, children_out + found);
+      for (std::size_t lane = 0; lane < fan_out; lane += hn::Lanes(row))
         hn::StoreU(entry, row, kept_out + found + lane);
-      }
       found += hwy::PopCount(hits);
     });
     if (found == 0 || stopped_) return;

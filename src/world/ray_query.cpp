@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include "geometry/ray/seams.hpp"
@@ -26,8 +27,6 @@ RayQuery<D>::RayQuery(const WorldState<D>& world, const QueryFilter& filter, std
                  indices_.push_back(index);
                  boxes.push_back(world.boxes[index]);
                });
-  // A level or a terrain is often the only collider, and its own tree is the only one worth walking.
-  if (boxes.size() == 1) boxes.front() = Aabb<D>::everything();
   tree_.emplace(boxes);
 }
 
@@ -92,14 +91,26 @@ std::optional<Found<RayHit<D>>> RayQuery<D>::cast(const Ray<D>& ray, ray::Wanted
   Closest closest;
   walk(probe, [&](std::uint32_t index) {
     const Placed<D>& target = world_.placed[index];
-    ray::Probe<D> local = probe_in(target.pose, probe);
-    local.max_t = std::min(local.max_t, closest.crossing.t);
-    closest.offer(ray::cross_shape(target.shape.data(), local, wanted), index);
+    closest.offer(ray::cross_shape(target.shape.data(), closest.narrowed(probe, target.pose), wanted), index);
     return closest.limit(probe.max_t, wanted);
   });
   std::optional<Hit> hit;
   finish(ray, closest, hit);
   return hit;
+}
+
+template <int D>
+template <class CastAt>
+void RayQuery<D>::cross_with(std::uint32_t index, std::size_t count, const CastAt& cast_at, const ray::Probe<D>* probes,
+                             Closest* closest) const {
+  const Placed<D>& target = world_.placed[index];
+  std::array<ray::Probe<D>, ray::batch_size> locals;
+  std::array<ray::Crossing<D>, ray::batch_size> crossings;
+  for (std::size_t i = 0; i < count; ++i) {
+    ray::make_in(locals[i], [&] { return closest[cast_at(i)].narrowed(probes[cast_at(i)], target.pose); });
+  }
+  ray::cross_batch<D>(target.shape.data(), {locals.data(), count}, crossings.data());
+  for (std::size_t i = 0; i < count; ++i) closest[cast_at(i)].offer(crossings[i], index);
 }
 
 /// Rays that have reached the same mesh or compound go through its tree as a batch.
@@ -108,11 +119,6 @@ void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::P
                                  Closest* closest) const {
   std::array<CastVisit, ray::batch_size> convex, waiting;  // with colliders' indices for items
   std::size_t convex_count = 0, waiting_count = 0;
-  const auto probe_for = [&](const Placed<D>& target, std::uint32_t cast) {
-    ray::Probe<D> local = probe_in(target.pose, probes[cast]);
-    local.max_t = std::min(local.max_t, closest[cast].crossing.t);
-    return local;
-  };
   // A shape is two loads away. With no branch to wait on, the loads of the whole batch overlap.
   for (const auto [cast, item] : visits) {
     const std::uint32_t index = indices_[item];
@@ -126,21 +132,31 @@ void RayQuery<D>::cross_together(std::span<const CastVisit> visits, const ray::P
   }
   for (const auto [cast, index] : std::span(convex).first(convex_count)) {
     const Placed<D>& target = world_.placed[index];
-    closest[cast].offer(ray::cross_convex(target.shape.data(), probe_for(target, cast)), index);
+    closest[cast].offer(ray::cross_convex(target.shape.data(), closest[cast].narrowed(probes[cast], target.pose)),
+                        index);
   }
   for (std::span<CastVisit> left(waiting.data(), waiting_count); !left.empty();) {
     const std::uint32_t index = left.front().item;
     const auto others = std::ranges::partition(left, [index](const CastVisit& visit) { return visit.item == index; });
     const std::size_t count = left.size() - others.size();
-    std::array<ray::Probe<D>, ray::batch_size> locals;
-    std::array<ray::Crossing<D>, ray::batch_size> crossings;
-    for (std::size_t i = 0; i < count; ++i) {
-      ray::make_in(locals[i], [&] { return probe_for(world_.placed[index], left[i].cast); });
-    }
-    ray::cross_batch<D>(world_.placed[index].shape.data(), {locals.data(), count}, crossings.data());
-    for (std::size_t i = 0; i < count; ++i) closest[left[i].cast].offer(crossings[i], index);
+    cross_with(index, count, [&](std::size_t i) { return left[i].cast; }, probes, closest);
     left = left.subspan(count);
   }
+}
+
+template <int D>
+void RayQuery<D>::cross_through_tree(std::span<const ray::Probe<D>> probes, ray::Wanted wanted,
+                                     Closest* closest) const {
+  std::array<BoxCast<D>, ray::batch_size> casts;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    casts[i] = {{probes[i].origin, probes[i].origin}, probes[i].direction, std::max(probes[i].max_t, 0.0)};
+  }
+  tree_->cast_batch({casts.data(), probes.size()}, [&](std::span<const CastVisit> visits) {
+    cross_together(visits, probes.data(), closest);
+    for (const CastVisit& visit : visits) {
+      casts[visit.cast].max_t = closest[visit.cast].limit(probes[visit.cast].max_t, wanted);
+    }
+  });
 }
 
 template <int D>
@@ -150,7 +166,6 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
     return;
   }
   std::array<ray::Probe<D>, ray::batch_size> probes;
-  std::array<BoxCast<D>, ray::batch_size> casts;
   std::array<Closest, ray::batch_size> closest;
   for (std::size_t i = 0; i < rays.size(); ++i) {
     ray::make_in(probes[i], [&] { return ray::probe_of(rays[i]); });
@@ -158,14 +173,13 @@ void RayQuery<D>::cast(std::span<const Ray<D>> rays, ray::Wanted wanted, std::op
     hwy::Prefetch(hit);
     hwy::Prefetch(hit + sizeof(std::optional<Hit>) - 1);
   }
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    casts[i] = {{probes[i].origin, probes[i].origin}, probes[i].direction, std::max(probes[i].max_t, 0.0)};
+  const std::span<const ray::Probe<D>> used(probes.data(), rays.size());
+  // A level or a terrain is often the only collider, and its own tree is the only one worth walking.
+  if (indices_.size() == 1) {
+    cross_with(indices_.front(), used.size(), std::identity(), probes.data(), closest.data());
+  } else {
+    cross_through_tree(used, wanted, closest.data());
   }
-  tree_->cast_batch({casts.data(), rays.size()}, [&](std::span<const CastVisit> visits) {
-    cross_together(visits, probes.data(), closest.data());
-    for (const CastVisit& visit : visits)
-      casts[visit.cast].max_t = closest[visit.cast].limit(probes[visit.cast].max_t, wanted);
-  });
   for (std::size_t i = 0; i < rays.size(); ++i) finish(rays[i], closest[i], hits[i]);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -32,12 +33,23 @@ class RayQuery {
     ray::Crossing<D> crossing;
     std::uint32_t index = 0;
 
+    /// The probe in a collider's frame, ending at this crossing.
+    ray::Probe<D> narrowed(const ray::Probe<D>& probe, const Pose<D>& frame) const {
+      ray::Probe<D> local = probe_in(frame, probe);
+      local.max_t = std::min(local.max_t, crossing.t);
+      return local;
+    }
     void offer(const ray::Crossing<D>& other, std::uint32_t other_index);
     double limit(double max_t, ray::Wanted wanted) const;
   };
 
   /// `visit(index)` returns the limit on t from then on.
   void walk(const ray::Probe<D>& probe, FunctionRef<double(std::uint32_t)> visit) const;
+  void cross_through_tree(std::span<const ray::Probe<D>> probes, ray::Wanted wanted, Closest* closest) const;
+  /// Takes the probes `cast_at(0)` to `cast_at(count - 1)` through one collider.
+  template <class CastAt>
+  void cross_with(std::uint32_t index, std::size_t count, const CastAt& cast_at, const ray::Probe<D>* probes,
+                  Closest* closest) const;
   void cross_together(std::span<const CastVisit> visits, const ray::Probe<D>* probes, Closest* closest) const;
   std::optional<Hit> first_seam(const Ray<D>& ray, double max_t) const;
   void finish(const Ray<D>& ray, const Closest& closest, std::optional<Hit>& hit) const;

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "spatial/static_tree.hpp"
 
 #include <algorithm>
@@ -87,6 +89,32 @@ TEST(StaticTree, OffersWhatBruteForceFindsAndLittleElse) {
       check_tree_walks<2>(seed);
       check_tree_walks<3>(seed);
     }
+  });
+}
+
+TEST(StaticTree, ASurveyListsWhatAWalkOffersOrGivesUp) {
+  Random random(3);
+  std::vector<Aabb3> tiles(3000);
+  for (Aabb3& tile : tiles) tile = Aabb3::around({random.uniform(0, 80), 0, random.uniform(0, 80)}, Vec3::all(0.5));
+  const StaticTree<3> tree(tiles);
+  std::vector<BoxCast<3>> downward, level;
+  for (std::size_t i = 0; i < StaticTree<3>::batch_size; ++i) {
+    const Vec3 above{random.uniform(0, 80), 5, random.uniform(0, 80)}, beside{-1, 0, above.z};
+    downward.push_back({{above, above}, {random.uniform(-0.2, 0.2), -1, 0}, i % 8 == 0 ? 1 : infinity});
+    level.push_back({{beside, beside}, {1, 0, 0}, infinity});
+  }
+  for_each_simd_target([&] {
+    std::set<std::pair<std::uint32_t, std::uint32_t>> offered, listed;
+    tree.cast_batch(downward, [&](std::span<const CastVisit> visits) {
+      for (const auto [cast, item] : visits) offered.emplace(cast, item);
+    });
+    std::vector<CastVisit> found(10000);
+    ASSERT_GT(offered.size(), 20U);
+    ASSERT_EQ(survey(tree, downward, found), offered.size());
+    for (const auto [cast, item] : std::span(found).first(offered.size())) listed.emplace(cast, item);
+    EXPECT_EQ(listed, offered);
+    EXPECT_FALSE(survey(tree, downward, std::span(found).first(offered.size() - 1)));
+    EXPECT_FALSE(survey(tree, level, found));
   });
 }
 

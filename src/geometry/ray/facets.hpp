@@ -53,7 +53,8 @@ inline constexpr double edge_width = 16 * epsilon;
 
 /// The hit at `t` on a facet through `corner`, unless it is out of range or the ray starts on the facet.
 template <int D>
-Crossing<D> facet_crossing(const Probe<D>& probe, double t, const Vec<D>& corner, const Vec<D>& normal, double width) {
+inline Crossing<D> facet_crossing(const Probe<D>& probe, double t, const Vec<D>& corner, const Vec<D>& normal,
+                                  double width) {
   if (!(t > 0 && t <= probe.max_t)) return {};
   const Vec<D> scaled = normal / max_component(abs(normal));
   if (!(std::abs(dot(scaled, corner - probe.origin)) > probe.slack + width)) return {};

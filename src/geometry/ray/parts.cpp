@@ -47,9 +47,15 @@ class ProbeBatch {
   }
 
   void run() {
+    if constexpr (D == 3) {
+      if (shape_.type == ShapeType::mesh && cross_few_triangles()) return;
+    }
     shape_.tree.cast_batch({casts_.data(), probes_.size()}, [&](std::span<const CastVisit> visits) {
       if constexpr (D == 3) {
-        if (shape_.type == ShapeType::mesh) return cross_triangles(visits);
+        if (shape_.type == ShapeType::mesh) {
+          prefetch_triangles(visits);
+          return cross_triangles(visits);
+        }
       }
       for (const auto [i, part] : visits)
         offer(i, part, cross_part(shape_, part, probes_[i], shears_[i], Wanted::closest));
@@ -62,12 +68,28 @@ class ProbeBatch {
     casts_[i].max_t = std::min(casts_[i].max_t, crossings_[i].t);
   }
 
-  /// Each stage has a loop of its own, with no branch to mispredict, so that the loads and divisions of many overlap.
-  void cross_triangles(std::span<const CastVisit> visits) {
+  /// Rays that each come near few triangles, as those down on a terrain do, need not take them in order.
+  bool cross_few_triangles() {
+    std::array<CastVisit, 5 * batch_size> found;
+    const std::optional<std::size_t> count = survey(shape_.tree, {casts_.data(), probes_.size()}, found);
+    if (!count) return false;
+    prefetch_triangles({found.data(), *count});
+    for (std::size_t first = 0; first < *count; first += batch_size) {
+      cross_triangles({&found[first], std::min(batch_size, *count - first)});
+    }
+    return true;
+  }
+
+  /// A corner is two loads away, and both miss the cache. GCC drops a call that does nothing but prefetch.
+  HWY_INLINE void prefetch_triangles(std::span<const CastVisit> visits) const {
     for (const CastVisit& visit : visits) hwy::Prefetch(&shape_.triangles[visit.item]);
     for (const CastVisit& visit : visits) {
       for (const std::uint32_t corner : shape_.triangles[visit.item]) hwy::Prefetch(&shape_.points[corner].y);
     }
+  }
+
+  /// Each stage has a loop of its own, with no branch to mispredict, so that the loads and divisions of many overlap.
+  void cross_triangles(std::span<const CastVisit> visits) {
     for (std::size_t turn = 0; turn < visits.size(); ++turn) facets_[turn] = shape_.corners_of(visits[turn].item);
     for (std::size_t turn = 0; turn < visits.size(); ++turn) {
       const std::uint32_t i = visits[turn].cast;
