@@ -48,11 +48,12 @@ bool BoxStore<D>::would_move_most(std::uint32_t first, std::span<const Aabb<D>> 
 template <int D>
 void BoxStore<D>::move_most(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor,
                             Check check) {
-  auto* const spare = reinterpret_cast<double*>(&before_[first]);
+  // A step reads the rounded boxes. Where the exact ones fill megabytes, they would only crowd those out.
+  const spatial::BoxCopies copies{reinterpret_cast<double*>(&before_[first]), rounded_.sides(first),
+                                  boxes.size_bytes() > std::size_t{1} << 21};
   try {
     executor.parallel_for(boxes.size(), boxes_per_share, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-      if (!spatial::copy_and_validate(spatial::as_boxes(boxes), begin, end, max_coordinate, spare,
-                                      rounded_.sides(first))) {
+      if (!spatial::copy_and_validate(spatial::as_boxes(boxes), begin, end, max_coordinate, copies)) {
         check(begin, end);
       }
     });

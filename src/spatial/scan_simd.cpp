@@ -56,26 +56,40 @@ HWY_INLINE bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, do
   return valid;
 }
 
-template <int D>
-bool copy_and_validate_in(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact,
-                          float* rounded) {
+/// Doubles in a line of the cache.
+constexpr std::size_t line = 8;
+
+template <bool PastCache>
+HWY_INLINE void copy_line(const double* from, double* to) {
+  const hn::CappedTag<double, line> wide;
+  if constexpr (PastCache) {
+    for (std::size_t i = 0; i < line; i += hn::Lanes(wide)) hn::Stream(hn::LoadU(wide, from + i), wide, to + i);
+  } else {
+    copy_numbers<line>(from, to);
+  }
+}
+
+template <int D, bool PastCache>
+bool copy_and_validate_in(Boxes boxes, std::size_t begin, std::size_t end, double range, BoxCopies copies) {
   constexpr std::size_t block = 32;  // it is validated while still in the first cache
-  constexpr std::size_t line = 8;    // doubles in one of the cache
   bool valid = true;
   for (std::size_t first = begin; first < end; first += block) {
     const std::size_t last = std::min(first + block, end);
-    std::size_t at = first * 2 * D;
     const std::size_t ahead = std::min(2 * block, end - last) * 2 * D;
+    std::size_t at = first * 2 * D;
     for (; at + line <= last * 2 * D; at += line) {
       hwy::Prefetch(boxes.exact + at + ahead);
-      hwy::Prefetch(exact + at + ahead);
-      hwy::Prefetch(rounded + at + ahead);
-      copy_numbers<line>(boxes.exact + at, exact + at);
-      copy_numbers<line>(boxes.exact + at, rounded + at);
+      hwy::Prefetch(copies.rounded + at + ahead);
+      copy_line<PastCache>(boxes.exact + at, copies.exact + at);
+      copy_numbers<line>(boxes.exact + at, copies.rounded + at);
     }
-    for (; at < last * 2 * D; ++at) rounded[at] = static_cast<float>(exact[at] = boxes.exact[at]);
+    for (; at < last * 2 * D; ++at) {
+      copies.exact[at] = boxes.exact[at];
+      copies.rounded[at] = static_cast<float>(boxes.exact[at]);
+    }
     valid &= all_valid_in<D>(boxes, first, last, range);
   }
+  if constexpr (PastCache) hwy::FlushStream();
   return valid;
 }
 
@@ -156,10 +170,13 @@ bool all_valid_kernel(Boxes boxes, std::size_t begin, std::size_t end, double ra
   return boxes.dimensions == 2 ? all_valid_in<2>(boxes, begin, end, range) : all_valid_in<3>(boxes, begin, end, range);
 }
 
-bool copy_and_validate_kernel(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact,
-                              float* rounded) {
-  return (boxes.dimensions == 2 ? copy_and_validate_in<2> : copy_and_validate_in<3>)(boxes, begin, end, range, exact,
-                                                                                     rounded);
+bool copy_and_validate_kernel(Boxes boxes, std::size_t begin, std::size_t end, double range, BoxCopies copies) {
+  const bool starts_a_line =
+      reinterpret_cast<std::uintptr_t>(copies.exact + begin * 2 * boxes.dimensions) % (line * sizeof(double)) == 0;
+  const auto copy = copies.past_cache && starts_a_line
+                        ? (boxes.dimensions == 2 ? copy_and_validate_in<2, true> : copy_and_validate_in<3, true>)
+                        : (boxes.dimensions == 2 ? copy_and_validate_in<2, false> : copy_and_validate_in<3, false>);
+  return copy(boxes, begin, end, range, copies);
 }
 
 void find_escapes_kernel(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_t end,
@@ -187,8 +204,8 @@ bool all_valid(Boxes boxes, std::size_t begin, std::size_t end, double range) {
   return HWY_DYNAMIC_DISPATCH(all_valid_kernel)(boxes, begin, end, range);
 }
 
-bool copy_and_validate(Boxes boxes, std::size_t begin, std::size_t end, double range, double* exact, float* rounded) {
-  return HWY_DYNAMIC_DISPATCH(copy_and_validate_kernel)(boxes, begin, end, range, exact, rounded);
+bool copy_and_validate(Boxes boxes, std::size_t begin, std::size_t end, double range, BoxCopies copies) {
+  return HWY_DYNAMIC_DISPATCH(copy_and_validate_kernel)(boxes, begin, end, range, copies);
 }
 
 void find_escapes(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_t end, std::vector<std::uint32_t>& found) {
