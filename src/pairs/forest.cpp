@@ -184,6 +184,12 @@ bool Forest::floats_are_too_coarse() const {
   return cramped * cramped > slots_.size() / spatial::fan_out + 16;
 }
 
+bool Forest::has_mostly_small_envs() const {
+  std::size_t scanned = 0;
+  for (const Bucket& bucket : buckets_) scanned += bucket.tree.trees()[0]->rest_of_zone.size();
+  return scanned * 2 > slots_.size();
+}
+
 spatial::Tag Forest::tag_of(std::uint32_t id) const {
   const Sieve::Member& member = sieve_.members()[id];
   const Profile& profile = profiles_[member.class_id];

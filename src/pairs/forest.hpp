@@ -55,6 +55,8 @@ class Forest {
   const spatial::DynamicTree& circles() const { return circles_.tree; }
   spatial::Tag tag_of(std::uint32_t id) const;
   spatial::BitTest bit_test() const { return bit_test_; }
+  /// Whether most members are in envs so small that a walk scans them.
+  bool has_mostly_small_envs() const;
   /// Whether a meeting's tests leave only pairs that the sieve allows.
   bool meetings_are_exact() const { return profiles_are_exact_ && !sieve_.has_listed_pairs(); }
 

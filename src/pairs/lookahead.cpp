@@ -13,7 +13,7 @@ constexpr std::uint32_t longest_pause = 128;
 
 }  // namespace
 
-std::optional<Forecast> Lookahead::forecast(const Pace& pace) {
+std::optional<Forecast> Lookahead::forecast(const Pace& pace, bool cheap_walks) {
   if (pause_ > 0) {
     --pause_;
     return std::nullopt;
@@ -22,7 +22,7 @@ std::optional<Forecast> Lookahead::forecast(const Pace& pace) {
 
   const double growth = affordable_growth * pace.side;
   const double steps = std::min(growth / (pace.mean_step + 2 * caution_ * pace.largest_step), steps_between_edits_);
-  if (!(steps >= fewest_steps)) {
+  if (!(steps >= (cheap_walks ? most_steps / 2 : fewest_steps))) {
     caution_ = std::max(caution_ * 0.97, least_caution);  // the motion may have become smoother
     return std::nullopt;
   }

@@ -30,7 +30,8 @@ enum class Ending : std::uint8_t {
 /// Decides whether keeping near pairs will pay, and learns from how long each forecast held. Only speed depends on it.
 class Lookahead {
  public:
-  std::optional<Forecast> forecast(const Pace& pace);
+  /// With `cheap_walks` only a long hold pays.
+  std::optional<Forecast> forecast(const Pace& pace, bool cheap_walks);
   void note_end(std::uint32_t steps_held, Ending ending);
 
  private:

@@ -121,7 +121,7 @@ Pace Tracker<D>::measure_pace() const {
 template <int D>
 bool Tracker<D>::begin_hold(const Executor& executor, std::size_t max_pairs) {
   if (!last_count_ || forest_.needs_doubles()) return false;
-  const std::optional<Forecast> forecast = lookahead_.forecast(measure_pace());
+  const std::optional<Forecast> forecast = lookahead_.forecast(measure_pace(), forest_.has_mostly_small_envs());
   if (!forecast) return false;
   hold_ = Hold{forecast->steps};
   const IdSet& moved = boxes_.moved();

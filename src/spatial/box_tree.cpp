@@ -90,6 +90,7 @@ void BoxTree::clear() {
   packed_.ids.clear();
   packed_.levels.clear();
   packed_.needles.length = 0;
+  packed_.rest_of_zone.clear();
   moved_leaves_.clear();
   erased_ = cramped_leaves_ = 0;
   all_moved_ = unsorted_ = false;
@@ -103,7 +104,9 @@ bool BoxTree::update(const TreeSource& source) {
   bool must_sort =
       unsorted_ || packed_.layout.doubles != source.layout.doubles || source.tagged == packed_.tags.empty();
   if (!must_sort && (all_moved_ || !moved_leaves_.empty())) {
-    const double allowed = wear_.size() > 1 ? sort_cost * static_cast<double>(wear_.size()) : far_side;
+    // Sorting does nothing for one leaf, or for small zones.
+    const double allowed =
+        wear_.size() > 1 && packed_.rest_of_zone.empty() ? sort_cost * static_cast<double>(wear_.size()) : far_side;
     // The first test spares a refit when the order decays steadily; the second catches a sudden jump.
     must_sort = debt_ + strain_ > allowed;
     if (!must_sort) {
@@ -136,7 +139,7 @@ void BoxTree::sort(const TreeSource& source) {
     ordering.partner_sides = *source.partner_sides;
     sort_by_place(records, ordering);
   } else if (source.zoned[0] || source.zoned[1]) {
-    packed_.by_place = sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering);
+    sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering, packed_.rest_of_zone);
   } else {
     sort_by_direction_and_place(records, ordering, packed_.needles);
   }

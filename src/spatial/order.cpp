@@ -156,13 +156,20 @@ double needle_length(Records records, Boxes boxes) {
   return lengths[samples / 8] * boxes_across / spread_of(sample, boxes, 1).widest;
 }
 
-/// Sorts by a key, and then each long run of equal keys by `sort_within`.
-template <class Key, class Sort>
-void split_by(Records records, const Ordering& ordering, const Key& key_of, std::size_t longest_skipped,
-              const Sort& sort_within) {
+template <class Key>
+void sort_by_key(Records records, const Ordering& ordering, const Key& key_of) {
   for (std::uint64_t& record : records) record = pack(key_of(low_half(record)), low_half(record));
   if (!std::ranges::is_sorted(records, {}, high_half)) ordering.sorter.sort(records, ordering.executor);
-  for_each_long_run(records, longest_skipped, sort_within);
+}
+
+/// For each record, how many with its key follow it. Returns false where a run is longer than a small zone.
+bool count_rests(Records records, std::vector<std::uint8_t>& rests) {
+  rests.assign(records.size(), 0);
+  for (std::size_t i = records.size() - 1; i-- > 0;) {
+    rests[i] = high_half(records[i]) == high_half(records[i + 1]) ? rests[i + 1] + 1 : 0;
+    if (rests[i] == largest_small_zone) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -176,8 +183,8 @@ void sort_by_direction_and_place(Records records, const Ordering& ordering, Need
   needles.sheaves.clear();
   needles.length = needle_length(records, ordering.boxes);
   if (needles.length <= shortest_needle) return sort_by_place(records, ordering);
-  const auto direction = [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); };
-  split_by(records, ordering, direction, 0, [&](Records run) {
+  sort_by_key(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); });
+  for_each_long_run(records, 0, [&](Records run) {
     Sheaf sheaf{high_half(run.front()), static_cast<std::uint32_t>(run.data() - records.data()),
                 static_cast<std::uint32_t>(run.size())};
     for (int axis = 0; axis < ordering.boxes.dimensions; ++axis) {
@@ -188,23 +195,21 @@ void sort_by_direction_and_place(Records records, const Ordering& ordering, Need
   });
 }
 
-bool sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, FunctionRef<Tag(std::uint32_t id)> tag_of,
-                            const Ordering& ordering) {
-  // Up to here, testing each two leaves of a zone costs less than keeping them in order.
-  constexpr std::size_t largest_small_zone = 6 * fan_out;
-  const auto split_by_zone = [&](std::size_t which, Records run, std::size_t longest_skipped, const auto& sort_within) {
-    if (!zoned[which]) return sort_within(run);
-    split_by(run, ordering, [&](std::uint32_t id) { return tag_of(id).zones[which]; }, longest_skipped, sort_within);
-  };
-  std::size_t placed = 0;
+void sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, FunctionRef<Tag(std::uint32_t id)> tag_of,
+                            const Ordering& ordering, std::vector<std::uint8_t>& rest_of_zone) {
+  const std::size_t outer = zoned[0] ? 0 : 1;
+  const bool nested = zoned[0] && zoned[1];
+  sort_by_key(records, ordering, [&](std::uint32_t id) { return tag_of(id).zones[outer]; });
+  const bool all_have_a_zone = high_half(records.front()) != 0;
+  if (!nested && all_have_a_zone && count_rests(records, rest_of_zone)) return;
+  rest_of_zone.clear();
   Needles unused;
-  split_by_zone(0, records, fan_out, [&](Records outer) {
-    split_by_zone(1, outer, largest_small_zone, [&](Records inner) {
-      sort_by_direction_and_place(inner, ordering, unused);
-      placed += inner.size();
-    });
+  const auto sort_zone = [&](Records run) { sort_by_direction_and_place(run, ordering, unused); };
+  for_each_long_run(records, fan_out, [&](Records run) {
+    if (!nested) return sort_zone(run);
+    sort_by_key(run, ordering, [&](std::uint32_t id) { return tag_of(id).zones[1]; });
+    for_each_long_run(run, fan_out, sort_zone);
   });
-  return placed * 2 > records.size();
 }
 
 }  // namespace tamis::spatial

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "core/sort.hpp"
 #include "spatial/packed_tree.hpp"
@@ -26,9 +27,10 @@ void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering);
 /// Boxes of one direction first, where many are long and thin: a leaf with several would be a large, empty cube.
 void sort_by_direction_and_place(std::span<std::uint64_t> records, const Ordering& ordering, Needles& needles);
 
-/// By zone first, so that zones which share a place do not share nodes. Small zones are left in any order.
-/// Returns whether most boxes were sorted by place. `zoned` says in which places the tags may have a zone.
-bool sort_by_zone_and_place(std::span<std::uint64_t> records, std::array<bool, 2> zoned,
-                            FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering);
+/// By zone first, so that zones which share a place do not share nodes. `zoned` says in which places the tags may have
+/// a zone. Where that is one place, and each zone is small, it sorts no further and fills `rest_of_zone`.
+void sort_by_zone_and_place(std::span<std::uint64_t> records, std::array<bool, 2> zoned,
+                            FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering,
+                            std::vector<std::uint8_t>& rest_of_zone);
 
 }  // namespace tamis::spatial

@@ -17,6 +17,9 @@ inline constexpr std::uint32_t fan_out = 8;
 /// 8^11 exceeds the number of ids, and the root has a level of its own.
 inline constexpr std::size_t max_levels = 12;
 
+/// Up to here, testing each two boxes of a zone costs less than keeping them in order.
+inline constexpr std::size_t largest_small_zone = 6 * fan_out;
+
 /// How a tree stores coordinates. Trees that are walked against each other must agree.
 struct Layout {
   int dimensions = 3;
@@ -57,10 +60,11 @@ struct PackedTree {
   };
 
   Layout layout;
-  bool by_place = true;  ///< false where most boxes are in small zones, whose leaves each span the zone
   Needles needles;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased
+  /// By entry of level 0, how many more of its zone follow it. Only a tree of nothing but small zones has these.
+  std::vector<std::uint8_t> rest_of_zone;
   LargeVector<float> floats;
   LargeVector<double> doubles;
   LargeVector<TagNode> tags;  ///< one a node, or none

@@ -18,6 +18,7 @@ struct WalkTask {
   TagTests tests;
   BitTest bit_test;
   std::uint32_t level, begin, end;  ///< the entries of `a` that it starts from
+  bool scans_zones = false;         ///< it tests each two boxes of each small zone, and no node above them
 };
 
 /// Appends tasks that together find each pair once.

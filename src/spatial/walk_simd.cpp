@@ -75,17 +75,17 @@ HWY_INLINE std::uint64_t nonzero_bytes(const std::uint8_t* bytes) {
   return bits;
 }
 
+/// For each test of a step, one bit for each child that passed. They are read 64 at a time, so zeros follow the last.
+using Results = std::array<std::uint8_t, block + 64>;
+
 template <class Visit>
-HWY_INLINE void for_each_nonzero(const std::array<std::uint8_t, block>& bytes, std::size_t count, const Visit& visit) {
+HWY_INLINE void for_each_nonzero(const Results& bytes, std::size_t count, const Visit& visit) {
   for (std::size_t first = 0; first < count; first += 64) {
     for (std::uint64_t left = nonzero_bytes(&bytes[first]); left != 0; left &= left - 1) {
       visit(first + std::countr_zero(left));
     }
   }
 }
-
-/// Byte i has the bits above i.
-constexpr std::uint64_t later_siblings = 0x0080c0e0f0f8fcfe;
 
 /// One side of a list of pairs: entries of one level of a tree.
 struct Side {
@@ -103,30 +103,22 @@ class Walker {
   Walker(const WalkTask& task, Boxes boxes, PairSink sink) : task_(task), boxes_(boxes), sink_(sink) {}
 
   void start(std::uint32_t* scratch) {
-    const bool within = task_.a == task_.b;
+    if (task_.scans_zones) return scan_zones(scratch);
+    if (task_.a == task_.b) return open_siblings(scratch);
     std::uint32_t* own = scratch;
     std::uint32_t* other = scratch + list_size;
     for (std::uint32_t first = task_.begin; first < task_.end; first += block) {
       const std::size_t count = std::min<std::size_t>(block, task_.end - first);
       std::iota(own, own + count, first);
-      if (within) {
-        const Side parents{task_.a, task_.level, own};
-        open_both(parents, parents, count, scratch + 2 * list_size);
-      } else {
-        std::fill_n(other, count, 0);
-        open({task_.a, task_.level, own}, {task_.b, task_.b->top(), other}, count, scratch + 2 * list_size);
-      }
+      std::fill_n(other, count, 0);
+      open({task_.a, task_.level, own}, {task_.b, task_.b->top(), other}, count, scratch + 2 * list_size);
     }
   }
 
  private:
-  /// For each test of a step, one bit for each child that passed.
-  using Results = std::array<std::uint8_t, block>;
-
   /// Goes on from pairs that overlap.
   void descend(Side a, Side b, std::size_t count, std::uint32_t* scratch) {
     if (a.level == 0 && b.level == 0) return report(a, b, count);
-    if (a.level == 1 && b.level == 1 && !a.tree->by_place && !b.tree->by_place) return open_both(a, b, count, scratch);
     // Opening the larger side first turns a few boxes among many into one query each.
     if (b.level == 0 || (a.level > 0 && a.typical_extent() > b.typical_extent())) std::swap(a, b);
     for (std::size_t first = 0; first < count; first += block) {
@@ -138,7 +130,7 @@ class Walker {
   void open(Side kept, Side opened, std::size_t count, std::uint32_t* scratch) {
     const T* kept_nodes = kept.tree->nodes<T>(kept.level);
     const T* child_nodes = opened.tree->nodes<T>(opened.level - 1);
-    Results results{};
+    Results results;
     for (std::size_t i = 0; i < count; ++i) {
       results[i] = static_cast<std::uint8_t>(overlapping_lanes<D>(
           child_nodes + opened.entries[i] * node_size, kept_nodes + entry_offset<D>(kept.entries[i]), fan_out));
@@ -148,30 +140,50 @@ class Walker {
     go_on(results, count, kept, kept_at, opened, opened_at, scratch);
   }
 
-  /// Tests all children of one entry against all of the other, or each two children of an entry that is paired with
-  /// itself. One node stays in registers, so a test costs a third of one in `open`.
-  void open_both(Side a, Side b, std::size_t count, std::uint32_t* scratch) {
-    const T* a_nodes = a.tree->nodes<T>(a.level - 1);
-    const T* b_nodes = b.tree->nodes<T>(b.level - 1);
-    const bool siblings = a.entries == b.entries;
-    for (std::size_t first = 0; first < count; first += block / fan_out) {
-      const std::size_t pairs = std::min(block / fan_out, count - first);
-      Results results{};
-      for (std::size_t i = 0; i < pairs; ++i) {
-        const T* a_node = a_nodes + a.entries[first + i] * node_size;
-        const T* b_node = b_nodes + b.entries[first + i] * node_size;
-        std::uint64_t hits = 0;
+  /// Tests each two children of each entry.
+  void open_siblings(std::uint32_t* scratch) {
+    constexpr std::uint32_t nodes_in_block = block / fan_out;
+    const T* nodes = task_.a->nodes<T>(task_.level - 1);
+    for (std::uint32_t first = task_.begin; first < task_.end; first += nodes_in_block) {
+      const std::size_t count = std::min(nodes_in_block, task_.end - first);
+      Results results;
+      for (std::size_t i = 0; i < count; ++i) {
+        const T* node = nodes + (first + i) * node_size;
         for (unsigned lane = 0; lane < fan_out; ++lane) {
-          hits |= std::uint64_t{overlapping_lanes<D>(b_node, a_node + lane, fan_out)} << lane * fan_out;
+          results[i * fan_out + lane] =
+              static_cast<std::uint8_t>(overlapping_lanes<D>(node, node + lane, fan_out) & 0xfeU << lane);
         }
-        hits &= siblings ? later_siblings : UINT64_MAX;
-        std::memcpy(&results[i * fan_out], &hits, sizeof hits);
       }
-      const auto child_at = [&](std::size_t i) {
-        return static_cast<std::uint32_t>(a.entries[first + i / fan_out] * fan_out + i % fan_out);
-      };
-      const auto opened_at = [&](std::size_t i) { return b.entries[first + i / fan_out]; };
-      go_on(results, pairs * fan_out, {a.tree, a.level - 1}, child_at, b, opened_at, scratch);
+      const auto child_at = [first](std::size_t i) { return static_cast<std::uint32_t>(first * fan_out + i); };
+      const auto parent_at = [first](std::size_t i) { return static_cast<std::uint32_t>(first + i / fan_out); };
+      go_on(results, count * fan_out, {task_.a, task_.level - 1}, child_at, {task_.a, task_.level}, parent_at, scratch);
+    }
+  }
+
+  /// Tests each box against the rest of its zone. It has eight results: for its own leaf and for the next ones.
+  void scan_zones(std::uint32_t* scratch) {
+    static_assert(largest_small_zone <= (fan_out - 1) * fan_out);
+    constexpr std::uint32_t boxes_in_block = block / fan_out;
+    const T* leaves = task_.a->nodes<T>(0);
+    const std::uint8_t* rests = task_.a->rest_of_zone.data();
+    const std::uint32_t end = std::min(task_.end * fan_out, task_.a->levels[0].entries);
+    for (std::uint32_t first = task_.begin * fan_out; first < end; first += boxes_in_block) {
+      const std::size_t count = std::min(boxes_in_block, end - first);
+      Results results;
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const std::uint32_t lane = i % fan_out, rest = rests[first + i];
+        const T* leaf = leaves + (first + i) / fan_out * node_size;
+        std::uint64_t hits = 0;
+        for (std::uint32_t ahead = 0; ahead <= lane + rest; ahead += fan_out) {
+          hits |= std::uint64_t{overlapping_lanes<D>(leaf + ahead / fan_out * node_size, leaf + lane, fan_out)}
+                  << ahead;
+        }
+        hits &= ((std::uint64_t{1} << rest) - 1) << (lane + 1);
+        std::memcpy(&results[std::size_t{i} * fan_out], &hits, sizeof hits);
+      }
+      const auto box_at = [first](std::size_t i) { return static_cast<std::uint32_t>(first + i / fan_out); };
+      const auto leaf_at = [&](std::size_t i) { return static_cast<std::uint32_t>(box_at(i) / fan_out + i % fan_out); };
+      go_on(results, count * fan_out, {task_.a, 0}, box_at, {task_.a, 1}, leaf_at, scratch);
     }
   }
 
@@ -180,6 +192,7 @@ class Walker {
   template <class KeptAt, class OpenedAt>
   HWY_INLINE void go_on(Results& results, std::size_t count, Side kept, const KeptAt& kept_at, Side opened,
                         const OpenedAt& opened_at, std::uint32_t* scratch) {
+    std::fill_n(&results[count], 64, 0);
     if (task_.tests.any()) {
       const TagNode* kept_tags = kept.tree->tag_nodes(kept.level);
       const TagNode* child_tags = opened.tree->tag_nodes(opened.level - 1);

@@ -24,8 +24,14 @@ void require_one_each(std::size_t colliders, std::size_t values, std::string_vie
 }
 
 template <int D>
+void refuse_pose(const Pose<D>& pose, std::string_view kind, std::uint32_t index) {
+  refuse(check(pose), fmt::format("{} {}", kind, index));
+}
+
+/// Short enough to be inlined into a loop over poses.
+template <int D>
 void require_pose(const Pose<D>& pose, std::string_view kind, std::uint32_t index) {
-  if (!is_valid(pose)) refuse(check(pose), fmt::format("{} {}", kind, index));
+  if (!is_valid(pose)) refuse_pose(pose, kind, index);
 }
 
 void require_filter(const Scheme& scheme, const Filter& filter, std::uint32_t index) {
@@ -43,27 +49,25 @@ template <int D, class PoseFor>
 void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, const PoseFor& pose_for) {
   constexpr std::size_t grain = 4096;
   std::atomic<bool> may_repeat = false;
-  state.options.executor.parallel_for(colliders.size(), grain,
-                                      [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-                                        bool ascending = true;
-                                        for (std::size_t i = begin; i < end; ++i) {
-                                          const std::uint32_t index = state.collider_slots.require(colliders[i]);
-                                          if (!is_valid(pose_for(i, {})))
-                                            require_pose(pose_for(i, {}), "collider", index);
-                                          ascending &= i == 0 || colliders[i - 1].index < index;
-                                        }
-                                        if (!ascending) may_repeat = true;
-                                      });
+  const auto check_range = [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    bool ascending = true;
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::uint32_t index = state.collider_slots.require(colliders[i]);
+      require_pose(pose_for(i, {}), "collider", index);
+      ascending &= i == 0 || colliders[i - 1].index < index;
+    }
+    if (!ascending) may_repeat = true;
+  };
+  const auto move_range = [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    for (std::size_t i = begin; i < end; ++i) {
+      Pose<D>& pose = state.poses[colliders[i].index];
+      const Pose<D> given = pose_for(i, pose);
+      pose = {given.position, normalized(given.rotation)};
+    }
+  };
+  state.options.executor.parallel_for(colliders.size(), grain, check_range);
   // Of several poses for one collider the last counts, so those are set in order.
-  const std::size_t share = may_repeat ? colliders.size() : grain;
-  state.options.executor.parallel_for(colliders.size(), share,
-                                      [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-                                        for (std::size_t i = begin; i < end; ++i) {
-                                          Pose<D>& pose = state.poses[colliders[i].index];
-                                          const Pose<D> given = pose_for(i, pose);
-                                          pose = {given.position, normalized(given.rotation)};
-                                        }
-                                      });
+  state.options.executor.parallel_for(colliders.size(), may_repeat ? colliders.size() : grain, move_range);
   for (std::size_t i = 0; i < colliders.size() && !state.many_moved; ++i) state.mark_moved(colliders[i].index);
 }
 

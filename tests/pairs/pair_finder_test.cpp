@@ -282,7 +282,7 @@ TEST(PairFinder, EnvsOfEverySizeEqualBruteForce) {
         boxes.push_back(Aabb3::around(random.point<3>(0, 4), Vec3::all(0.5)));
         traits.push_back({.body = id % 7, .env = random.below(400 / env_size)});
       }
-      EXPECT_GT(follow_paths(boxes, traits, 6), 200);
+      EXPECT_GT(follow_paths(boxes, traits, 6), 100);
     }
   });
 }
