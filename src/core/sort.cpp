@@ -18,13 +18,6 @@ constexpr int widest_digit = 12;
 /// With this many more bits than it takes to count the values, few tie.
 constexpr int spare_bits = 5;
 
-void sort_in_place(std::span<std::uint64_t> values) {
-  // Each call of Highway's sort may ask the system for a random seed.
-  if (values.size() < 256) return std::sort(values.begin(), values.end());
-  thread_local const hwy::Sorter sorter;  // it owns a buffer
-  sorter(values.data(), values.size(), hwy::SortAscending());
-}
-
 /// Finishes the sort of values whose `leading` bits ascend already.
 template <class Leading>
 void settle_ties(std::span<std::uint64_t> values, const Leading& leading) {
@@ -45,6 +38,13 @@ void settle_ties(std::span<std::uint64_t> values, const Leading& leading) {
 }
 
 }  // namespace
+
+void sort_in_place(std::span<std::uint64_t> values) {
+  // Each call of Highway's sort may ask the system for a random seed.
+  if (values.size() < 256) return std::sort(values.begin(), values.end());
+  thread_local const hwy::Sorter sorter;  // it owns a buffer
+  sorter(values.data(), values.size(), hwy::SortAscending());
+}
 
 /// Some bits of a value, counted with the low half's unused bits left out.
 struct PackedSorter::Digit {

@@ -14,6 +14,9 @@ constexpr std::uint64_t pack(std::uint32_t high, std::uint32_t low) { return std
 constexpr std::uint32_t high_half(std::uint64_t packed) { return static_cast<std::uint32_t>(packed >> 32); }
 constexpr std::uint32_t low_half(std::uint64_t packed) { return static_cast<std::uint32_t>(packed); }
 
+/// Ascending, on one thread and without a second array.
+void sort_in_place(std::span<std::uint64_t> values);
+
 /// Sorts packed numbers, ascending. It holds nothing but working memory.
 ///
 /// A radix sort orders them by enough of their leading bits to leave few ties, and those are then put right.

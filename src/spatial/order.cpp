@@ -123,7 +123,9 @@ void sort_on_grid(Records records, const Ordering& ordering, int depth) {
   ordering.executor.parallel_for(records.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     set_hilbert_keys(records.subspan(begin, end - begin), ordering.boxes, grid);
   });
-  ordering.sorter.sort(records, ordering.executor);
+  // A large tree is sorted too seldom for the time saved on one thread to be worth a second array.
+  const bool in_place = records.size() > 500'000 && ordering.executor.threads() == 1;
+  in_place ? sort_in_place(records) : ordering.sorter.sort(records, ordering.executor);
   if (depth == deepest) return;
   for_each_long_run(records, fan_out, [&](Records run) { sort_on_grid(run, ordering, depth + 1); });
 }

@@ -60,12 +60,16 @@ class InnerPolytope {
 
   /// The face must be removed before the next call.
   std::optional<std::uint32_t> take_nearest_face() {
-    if (vertices_.size() <= most_vertices_to_scan) return scan_queue();
-    for (; heap_size_ < queue_.size(); ++heap_size_) std::push_heap(queue_.begin(), queue_.begin() + heap_size_ + 1);
+    if (vertices_.size() <= most_vertices_to_scan) return scan_faces();
+    for (; faces_queued_ < faces_.size(); ++faces_queued_) {
+      if (ranks_[faces_queued_] >= depth_limit_) continue;
+      queue_.push_back({ranks_[faces_queued_], faces_queued_});
+      std::push_heap(queue_.begin(), queue_.end());
+    }
     while (!queue_.empty()) {
       std::pop_heap(queue_.begin(), queue_.end());
       const std::uint32_t index = queue_.back().face;
-      queue_.truncate(--heap_size_);
+      queue_.pop_back();
       if (!faces_[index].removed) return index;
     }
     return {};
@@ -120,39 +124,28 @@ class InnerPolytope {
     }
   };
 
-  /// Finds the nearest face and drops those that no longer matter, without a branch.
-  std::optional<std::uint32_t> scan_queue() {
-    std::size_t kept = 0;
-    for (const Queued entry : queue_) {
-      queue_[kept] = entry;
-      kept +=
-          static_cast<std::size_t>(!faces_[entry.face].removed) & static_cast<std::size_t>(entry.offset < depth_limit_);
-    }
-    queue_.truncate(kept);
+  std::optional<std::uint32_t> scan_faces() const {
     std::uint32_t nearest = 0;
     double least = infinity;
-    for (const auto [offset, face] : queue_) {
-      nearest = offset < least ? face : nearest;
-      least = std::min(least, offset);
+    for (std::uint32_t face = 0; face < ranks_.size(); ++face) {
+      nearest = ranks_[face] < least ? face : nearest;
+      least = std::min(least, ranks_[face]);
     }
-    return kept > 0 ? std::optional(nearest) : std::nullopt;
+    return least < depth_limit_ ? std::optional(nearest) : std::nullopt;
   }
 
   std::uint32_t start_of(FaceEdge edge) const { return faces_[edge.face()].corners[edge.side()]; }
   std::uint32_t end_of(FaceEdge edge) const { return faces_[edge.face()].corners[next_side(edge.side())]; }
 
   /// The caller sets its twins.
-  Face& add_face(std::uint32_t first, std::uint32_t second, std::uint32_t third) {
+  [[gnu::always_inline]] Face& add_face(std::uint32_t first, std::uint32_t second, std::uint32_t third) {
     const Vec3& p = vertices_[first].at;
     const Vec3 area = steady_cross(vertices_[second].at - p, vertices_[third].at - p);
     const double squared = length_squared(area);
     // A face without area sees nothing, and is never the nearest.
     const Vec3 normal = squared > least_squared ? area * (1 / std::sqrt(squared)) : Vec3{};
     const double offset = squared > least_squared ? dot(normal, p) : infinity;
-    Queued& entry = queue_.append();
-    entry.offset = offset;
-    entry.face = static_cast<std::uint32_t>(faces_.size());
-    queue_.truncate(queue_.size() - static_cast<std::size_t>(offset >= depth_limit_));
+    ranks_.push_back(offset);
     Face& face = faces_.append();
     face.normal = normal;
     face.offset = offset;
@@ -187,17 +180,19 @@ class InnerPolytope {
     for (std::size_t i = 0, before = rim_.size() - 1; i < rim_.size(); before = i++) {
       is_loop = is_loop && start_of(rim_[before]) == end_of(rim_[i]);
     }
-    if (!is_loop) {
-      for (const std::uint32_t index : hole) faces_[index].removed = false;
+    for (const std::uint32_t index : hole) {
+      faces_[index].removed = is_loop;
+      ranks_[index] = infinity;
     }
     return is_loop;
   }
 
   double size_;
   double depth_limit_ = infinity;
-  std::size_t heap_size_ = 0;  // how much of the queue is in heap order
+  std::uint32_t faces_queued_ = 0;
   InlineVector<Vertex, usual_vertices + 1> vertices_;
   InlineVector<Face, 5 * usual_vertices> faces_;
+  InlineVector<double, 5 * usual_vertices> ranks_;  // by face: its offset, or infinity once it has been replaced
   InlineVector<Queued, 4 * usual_vertices> queue_;
   InlineVector<FaceEdge, 64> rim_;
 };

@@ -36,7 +36,6 @@ class InlineVector {
   }
   void push_back(T item) { append() = item; }
   void pop_back() { --size_; }
-  void truncate(std::size_t size) { size_ = size; }
   void clear() { size_ = 0; }
 
  private:

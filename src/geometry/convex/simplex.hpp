@@ -19,7 +19,8 @@ struct Difference {
   Vec3 offset;
   double size;  // the scale of every tolerance
 
-  Vertex support(const Vec3& direction) const {
+  /// Inlined whole, the two searches overlap.
+  [[gnu::flatten]] Vertex support(const Vec3& direction) const {
     const Vec3 on_a = a.support(-direction);
     return {offset + (b.support(direction) - on_a), on_a};
   }
