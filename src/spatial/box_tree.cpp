@@ -13,7 +13,7 @@ namespace tamis::spatial {
 namespace {
 
 /// What a sort costs for each leaf, in the unit of strain.
-constexpr double sort_cost = 1.0;
+constexpr double sort_cost = 0.7;
 
 /// Empties the last node of each level, whose spare lanes nothing else writes.
 template <class Numbers>
