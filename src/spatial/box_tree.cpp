@@ -89,7 +89,7 @@ void BoxTree::absorb(BoxTree& other) {
 void BoxTree::clear() {
   packed_.ids.clear();
   packed_.levels.clear();
-  packed_.needles.length = 0;
+  packed_.sheaves.clear();
   packed_.rest_of_zone.clear();
   moved_leaves_.clear();
   erased_ = cramped_leaves_ = 0;
@@ -141,7 +141,7 @@ void BoxTree::sort(const TreeSource& source) {
   } else if (source.zoned[0] || source.zoned[1]) {
     sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering, packed_.rest_of_zone);
   } else {
-    sort_by_direction_and_place(records, ordering, packed_.needles);
+    sort_by_direction_and_place(records, ordering, packed_.sheaves);
   }
   std::ranges::transform(records, ids.begin(), low_half);
 

@@ -46,7 +46,7 @@ HWY_INLINE void reorient(Keys& x, Keys& other, std::uint32_t bit) {
 /// J. Skilling's method (Programming the Hilbert curve, 2004): reorient, interleave, and undo the Gray code.
 template <int D>
 HWY_INLINE Keys hilbert_index(Keys x, Keys y, Keys z, int levels) {
-  for (std::uint32_t bit = 1U << (levels - 1); bit > 1; bit /= 2) {
+  for (std::uint32_t bit = (1U << levels) / 2; bit > 1; bit /= 2) {
     reorient(x, x, bit);
     reorient(x, y, bit);
     if constexpr (D == 3) reorient(x, z, bit);
@@ -65,9 +65,9 @@ HWY_INLINE void find_cells(const Gathered<D, T>& gathered, std::size_t count, co
   const RowTag<T> row;
   const hn::Rebind<std::int32_t, RowTag<T>> whole;
   const hn::RebindToUnsigned<decltype(whole)> natural;
-  const auto last_cell = hn::Set(row, static_cast<T>((1U << grid.levels) - 1));
-  std::array<T, D> origin, scale;
+  std::array<T, D> origin, scale, last_cell;
   for (int axis = 0; axis < D; ++axis) {
+    last_cell[axis] = static_cast<T>((1U << (axis == grid.axes[0] ? grid.length_bits : grid.cube_bits)) - 1);
     origin[axis] = static_cast<T>(grid.origin[axis]);
     scale[axis] = static_cast<T>(std::min<double>(grid.scale[axis], std::numeric_limits<T>::max()));
   }
@@ -75,7 +75,7 @@ HWY_INLINE void find_cells(const Gathered<D, T>& gathered, std::size_t count, co
     gathered.for_each_axis(first, [&](std::size_t axis, auto lows, auto highs) HWY_ATTR {
       const auto center = hn::Mul(hn::Add(lows, highs), hn::Set(row, T{0.5}));
       const auto cell = hn::Mul(hn::Sub(center, hn::Set(row, origin[axis])), hn::Set(row, scale[axis]));
-      const auto held = hn::Min(hn::IfThenElseZero(hn::Gt(cell, hn::Zero(row)), cell), last_cell);
+      const auto held = hn::Min(hn::IfThenElseZero(hn::Gt(cell, hn::Zero(row)), cell), hn::Set(row, last_cell[axis]));
       if constexpr (std::is_same_v<T, float>) {
         hn::Store(hn::BitCast(natural, hn::ConvertTo(whole, held)), natural, &cells[axis][first]);
       } else {
@@ -97,10 +97,11 @@ void set_keys_from(std::span<std::uint64_t> records, const T* boxes, const Hilbe
     find_cells(gathered, count, grid, cells);
     for (std::size_t i = 0; i < count; i += hn::Lanes(lanes)) {
       const auto along = [&](int axis) HWY_ATTR { return hn::Load(lanes, &cells[grid.axes[axis]][i]); };
-      Keys index = along(0);
-      if (grid.dimensions == 2) index = hilbert_index<2>(index, along(1), along(1), grid.levels);
-      if (grid.dimensions == 3) index = hilbert_index<3>(index, along(1), along(2), grid.levels);
-      hn::Store(index, lanes, &keys[i]);
+      const Keys in_cube = hn::And(along(0), hn::Set(lanes, (1U << grid.cube_bits) - 1));
+      const Keys cube = hn::ShiftLeftSame(hn::Xor(along(0), in_cube), grid.key_bits() - grid.length_bits);
+      const Keys place = grid.dimensions == 2 ? hilbert_index<2>(in_cube, along(1), along(1), grid.cube_bits)
+                                              : hilbert_index<3>(in_cube, along(1), along(2), grid.cube_bits);
+      hn::Store(hn::Or(cube, place), lanes, &keys[i]);
     }
     for (std::size_t i = 0; i < count; ++i) records[first + i] = pack(keys[i], low_half(records[first + i]));
   }

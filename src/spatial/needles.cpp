@@ -6,22 +6,21 @@
 namespace tamis::spatial {
 
 bool NeedleWalks::pay_for(const PackedTree& a, const PackedTree& b) {
-  constexpr double least_length = 5;
   // A few boxes among many are a query each, for which the many need no new tree.
   constexpr std::size_t greatest_imbalance = 8;
-  if (std::min(a.needles.length, b.needles.length) < least_length) return false;
+  if (a.sheaves.empty() || b.sheaves.empty()) return false;
   if (std::max(a.ids.size(), b.ids.size()) > greatest_imbalance * std::min(a.ids.size(), b.ids.size())) return false;
-  const auto differs = [&](const Sheaf& sheaf) { return sheaf.thin_axes != a.needles.sheaves.front().thin_axes; };
-  return std::ranges::any_of(a.needles.sheaves, differs) || std::ranges::any_of(b.needles.sheaves, differs);
+  const auto differs = [&](const Sheaf& sheaf) { return sheaf.thin_axes != a.sheaves.front().thin_axes; };
+  return std::ranges::any_of(a.sheaves, differs) || std::ranges::any_of(b.sheaves, differs);
 }
 
 void NeedleWalks::plan(const PackedTree& a, const PackedTree& b, TagTests tests, const TreeSource& source,
                        std::vector<WalkTask>& tasks) {
   const bool within = &a == &b;
-  const std::span<const Sheaf> others = b.needles.sheaves;
+  const std::span<const Sheaf> others = b.sheaves;
   const PackedTree* last_built = nullptr;
-  for (std::size_t i = 0; i < a.needles.sheaves.size(); ++i) {
-    const Sheaf& sheaf = a.needles.sheaves[i];
+  for (std::size_t i = 0; i < a.sheaves.size(); ++i) {
+    const Sheaf& sheaf = a.sheaves[i];
     // Any of a sheaf's trees serves for the pairs within it. The last sheaf's was built as a partner.
     const PackedTree* own = last_built;
     for (const Sheaf& other : others.subspan(within ? i + 1 : 0)) {

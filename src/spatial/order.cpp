@@ -62,33 +62,26 @@ Spread spread_of(Records records, Boxes boxes, std::size_t stride) {
   return spread;
 }
 
-/// How many cells of a grid lie within `span`, the length of the boxes' spread on each axis, in sides of a box.
-double cells_within(const std::array<double, 3>& span, const HilbertGrid& grid) {
-  const double cells_per_unit = (1U << grid.levels) / std::ranges::max(span);
-  double cells = 1;
-  for (int i = 0; i < grid.dimensions; ++i) cells *= std::max(1.0, cells_per_unit * span[grid.axes[i]]);
-  return cells;
-}
-
-/// Picks the curve's axes, and enough levels that few boxes share a cell.
+/// Picks the curve's axes, and cells so fine that few boxes share one. `span` is the length of the boxes' spread on
+/// each axis, in sides of a box.
 void choose_curve(const std::array<double, 3>& span, double count, HilbertGrid& grid) {
   constexpr double cells_for_a_box = 16;
-  // Along a rod, this many boxes side by side are cheaper to test than to tell apart.
-  constexpr double most_abreast = 48, widest_rod = 16;
-  std::array<int, 3> longest_first{0, 1, 2};
-  std::ranges::sort(longest_first, std::greater(), [&](int axis) { return std::pair(span[axis], -axis); });
-  const auto [longest, middle, thinnest] = longest_first;
-  if (count < most_abreast * span[longest] && span[middle] < widest_rod) {
-    grid.dimensions = 1;
-  } else if (span[thinnest] * span[thinnest] * count < span[longest] * span[middle] * fan_out) {
-    // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
-    // serves.
-    grid.dimensions = 2;
-  }
-  grid.axes = longest_first;
-  grid.levels = 1;
-  while (grid.levels < most_hilbert_levels(grid.dimensions) && cells_within(span, grid) < cells_for_a_box * count) {
-    ++grid.levels;
+  constexpr int most_length_bits = 24, most_key_bits = 30;
+  std::ranges::sort(grid.axes, std::greater(), [&](int axis) { return std::pair(span[axis], -axis); });
+  const double longest = span[grid.axes[0]];
+  // The few boxes that lie abreast in a narrow rod are cheaper to test than to tell apart.
+  const bool narrow = span[grid.axes[1]] < 8 && count < 32 * longest;
+  const double middle = narrow ? 0 : span[grid.axes[1]], thinnest = narrow ? 0 : span[grid.axes[2]];
+  // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
+  // serves.
+  if (thinnest * thinnest * count < longest * middle * fan_out) grid.dimensions = 2;
+
+  while (grid.length_bits < most_length_bits && grid.key_bits() + grid.dimensions <= most_key_bits) {
+    const double cells_along = 1U << ++grid.length_bits;
+    const auto cells_across = [&](double width) { return std::max(1.0, cells_along * width / longest); };
+    if (cells_across(middle) > (1U << grid.cube_bits)) ++grid.cube_bits;
+    const double cells = cells_along * cells_across(middle) * (grid.dimensions == 3 ? cells_across(thinnest) : 1);
+    if (cells >= cells_for_a_box * count) break;
   }
 }
 
@@ -108,7 +101,7 @@ HilbertGrid grid_over(Records records, const Ordering& ordering, std::size_t str
   }
   choose_curve(span, count, grid);
   for (int axis = 0; axis < boxes.dimensions; ++axis) {
-    grid.scale[axis] = (1U << grid.levels) / (std::ranges::max(span) * proportion[axis]);
+    grid.scale[axis] = (1U << grid.length_bits) / (std::ranges::max(span) * proportion[axis]);
   }
   return grid;
 }
@@ -180,11 +173,10 @@ void sort_by_place(Records records, const Ordering& ordering) {
   if (records.size() > fan_out) sort_on_grid(records, ordering, 0);
 }
 
-void sort_by_direction_and_place(Records records, const Ordering& ordering, Needles& needles) {
-  constexpr double shortest_needle = 2;
-  needles.sheaves.clear();
-  needles.length = needle_length(records, ordering.boxes);
-  if (needles.length <= shortest_needle) return sort_by_place(records, ordering);
+void sort_by_direction_and_place(Records records, const Ordering& ordering, std::vector<Sheaf>& sheaves) {
+  constexpr double shortest_needle = 3;
+  sheaves.clear();
+  if (needle_length(records, ordering.boxes) <= shortest_needle) return sort_by_place(records, ordering);
   sort_by_key(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); });
   for_each_long_run(records, 0, [&](Records run) {
     Sheaf sheaf{high_half(run.front()), static_cast<std::uint32_t>(run.data() - records.data()),
@@ -192,7 +184,7 @@ void sort_by_direction_and_place(Records records, const Ordering& ordering, Need
     for (int axis = 0; axis < ordering.boxes.dimensions; ++axis) {
       sheaf.typical_sides[axis] = typical_side(run, ordering.boxes, axis);
     }
-    needles.sheaves.push_back(sheaf);
+    sheaves.push_back(sheaf);
     sort_by_place(run, ordering);
   });
 }
@@ -205,7 +197,7 @@ void sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, Function
   const bool all_have_a_zone = high_half(records.front()) != 0;
   if (!nested && all_have_a_zone && count_rests(records, rest_of_zone)) return;
   rest_of_zone.clear();
-  Needles unused;
+  std::vector<Sheaf> unused;
   const auto sort_zone = [&](Records run) { sort_by_direction_and_place(run, ordering, unused); };
   for_each_long_run(records, fan_out, [&](Records run) {
     if (!nested) return sort_zone(run);

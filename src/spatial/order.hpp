@@ -25,7 +25,8 @@ struct Ordering {
 void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering);
 
 /// Boxes of one direction first, where many are long and thin: a leaf with several would be a large, empty cube.
-void sort_by_direction_and_place(std::span<std::uint64_t> records, const Ordering& ordering, Needles& needles);
+void sort_by_direction_and_place(std::span<std::uint64_t> records, const Ordering& ordering,
+                                 std::vector<Sheaf>& sheaves);
 
 /// By zone first, so that zones which share a place do not share nodes. `zoned` says in which places the tags may have
 /// a zone. Where that is one place, and each zone is small, it sorts no further and fills `rest_of_zone`.

@@ -38,12 +38,6 @@ struct Sheaf {
   std::array<double, 3> typical_sides;
 };
 
-/// What a sort learnt of long thin boxes. Where there are few, it stays empty.
-struct Needles {
-  double length = 0;           ///< in multiples of the usual distance between boxes
-  std::vector<Sheaf> sheaves;  ///< together they hold every slot
-};
-
 /// An eight-wide tree with no pointers. Level 0 has one entry a box, and entry e of a higher level bounds the entries
 /// 8e to 8e + 7 of the level below. Eight entries make a node: a row of eight numbers for each low side, then one for
 /// each high side. The top level has the single root entry.
@@ -60,7 +54,8 @@ struct PackedTree {
   };
 
   Layout layout;
-  Needles needles;
+  /// Together they hold every slot. There are none unless many boxes are long and thin.
+  std::vector<Sheaf> sheaves;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased
   /// By entry of level 0, how many more of its zone follow it. Only a tree of nothing but small zones has these.
