@@ -13,6 +13,8 @@ namespace tamis {
 namespace {
 
 constexpr std::size_t fewest_to_deal = 32;
+/// Beyond this, dealing on one thread gains too little to be worth a second array.
+constexpr std::size_t most_to_deal_alone = std::size_t{1} << 23;
 constexpr std::size_t fewest_for_a_thread = 8192;
 constexpr int widest_digit = 12;
 /// With this many more bits than it takes to count the values, few tie.
@@ -59,7 +61,8 @@ struct PackedSorter::Digit {
 };
 
 void PackedSorter::sort(std::span<std::uint64_t> values, const Executor& executor) {
-  if (values.size() < fewest_to_deal || values.size() > UINT32_MAX) return sort_in_place(values);
+  const std::size_t most = executor.threads() == 1 ? most_to_deal_alone : UINT32_MAX;
+  if (values.size() < fewest_to_deal || values.size() > most) return sort_in_place(values);
 
   const std::uint64_t used = std::reduce(values.begin(), values.end(), std::uint64_t{0}, std::bit_or());
   const auto low_bits = static_cast<int>(std::bit_width(low_half(used)));

@@ -26,8 +26,15 @@ void BoxStore<D>::place(std::uint32_t id, const Aabb<D>& box) {
 template <int D>
 void BoxStore<D>::move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor,
                              Check check) {
-  if (would_move_most(first, boxes)) return move_most(first, boxes, executor, check);
+  const bool most = would_move_most(first, boxes);
+  if (most && !moved_.has_all()) return move_most(first, boxes, executor, check);
   if (!spatial::all_valid(spatial::as_boxes(boxes), 0, boxes.size(), max_coordinate)) check(0, boxes.size());
+  if (most) {
+    // The spare array is taken: it has where the boxes were before an earlier call.
+    spatial::copy_and_validate(spatial::as_boxes(boxes), 0, boxes.size(), max_coordinate,
+                               {reinterpret_cast<double*>(&now_[first]), rounded_.sides(first), false});
+    return;
+  }
   for (std::uint32_t i = 0; i < boxes.size(); ++i) move(first + i, boxes[i]);
 }
 
@@ -51,6 +58,8 @@ void BoxStore<D>::move_most(std::uint32_t first, std::span<const Aabb<D>> boxes,
   // A step reads the rounded boxes. Where the exact ones fill megabytes, they would only crowd those out.
   const spatial::BoxCopies copies{reinterpret_cast<double*>(&before_[first]), rounded_.sides(first),
                                   boxes.size_bytes() > std::size_t{1} << 21};
+  earlier_starts_.resize(moved_.size());
+  for (std::size_t i = 0; i < moved_.size(); ++i) earlier_starts_[i] = before_[moved_[i]];
   try {
     executor.parallel_for(boxes.size(), boxes_per_share, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
       if (!spatial::copy_and_validate(spatial::as_boxes(boxes), begin, end, max_coordinate, copies)) {
@@ -65,6 +74,7 @@ void BoxStore<D>::move_most(std::uint32_t first, std::span<const Aabb<D>> boxes,
   std::copy_n(now_.data(), first, before_.data());
   std::copy_n(now_.data() + end, size() - end, before_.data() + end);
   now_.swap(before_);
+  for (std::size_t i = 0; i < moved_.size(); ++i) before_[moved_[i]] = earlier_starts_[i];
   moved_.add_all();
 }
 

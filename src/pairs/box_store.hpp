@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "core/large_vector.hpp"
+#include "core/scratch.hpp"
 #include "pairs/id_set.hpp"
 #include "spatial/boxes.hpp"
 #include "tamis/core/aabb.hpp"
@@ -62,7 +64,7 @@ class BoxStore {
   const Aabb<D>& operator[](std::uint32_t id) const { return now_[id]; }
   /// It may include some that stood still.
   const IdSet& moved() const { return moved_; }
-  /// Where a moved box has been.
+  /// Where a moved box was before its moves.
   const Aabb<D>& before(std::uint32_t id) const { return before_[id]; }
   const RoundedBoxes<D>& rounded() const { return rounded_; }
   spatial::Boxes view() const;
@@ -74,6 +76,7 @@ class BoxStore {
   LargeVector<Aabb<D>> now_, before_;
   RoundedBoxes<D> rounded_;
   IdSet moved_;
+  Scratch<std::vector<Aabb<D>>> earlier_starts_;
 };
 
 }  // namespace tamis::pairs

@@ -12,6 +12,9 @@ constexpr std::size_t least_edits_between_plans = 64;
 /// A slot keeps its top bit for a flag.
 constexpr std::uint32_t most_members = INT32_MAX;
 
+/// Places in a tag's zones.
+constexpr std::size_t circle_zone = 0, env_zone = 1;
+
 [[noreturn]] void fail_too_many_members() { fail("there can be at most 2147483647 colliders or boxes"); }
 
 }  // namespace
@@ -117,8 +120,8 @@ void Forest::update(spatial::Boxes boxes, const Executor& executor, bool may_set
   if (may_settle && edits_until_replan_ == 0) replan();
   if (meetings_changed_) list_meetings();
   update_trees(boxes, executor, may_settle);
-  if (!doubles_ && boxes.exact != nullptr && floats_are_too_coarse()) {
-    doubles_ = true;
+  if (boxes.exact != nullptr && floats_are_too_coarse() != doubles_) {
+    doubles_ = !doubles_;
     mark_all_moved();
     update_trees(boxes, executor, may_settle);
   }
@@ -152,7 +155,7 @@ void Forest::list_meetings() {
     for (std::uint32_t b = a; b < buckets_.size(); ++b) {
       if (!buckets_[a].summary.may_meet(buckets_[b].summary, bit_test_)) continue;
       spatial::TagTests tests = buckets_[a].summary.tests_against(buckets_[b].summary, bit_test_);
-      tests.zones[1] = buckets_[a].has_envs && buckets_[b].has_envs;
+      tests.zones[env_zone] = buckets_[a].has_envs && buckets_[b].has_envs;
       meetings_.push_back({a, b, tests});
       if (!tests.any()) continue;
       need_tags(buckets_[a]);
@@ -163,17 +166,24 @@ void Forest::list_meetings() {
 }
 
 void Forest::update_trees(spatial::Boxes boxes, const Executor& executor, bool may_settle) {
-  const spatial::Layout layout{boxes.dimensions, doubles_};
   const auto tag = [this](std::uint32_t id) { return tag_of(id); };
+  const auto circle_tag = [this](std::uint32_t id) { return circle_tag_of(id); };
+  spatial::TreeSource source{.boxes = boxes,
+                             .layout = {boxes.dimensions, doubles_},
+                             .bit_test = bit_test_,
+                             .tag_of = tag,
+                             .executor = executor,
+                             .memory = sort_memory_};
   for (Bucket& bucket : buckets_) {
     if (!std::exchange(bucket.changed, false)) continue;
-    bucket.tree.update({boxes, layout, bucket.tagged, {false, bucket.has_envs}, bit_test_, tag, executor, sort_memory_},
-                       slots_, may_settle);
+    source.tagged = bucket.tagged;
+    source.zoned[env_zone] = bucket.has_envs;
+    bucket.tree.update(source, slots_, may_settle);
   }
   if (std::exchange(circles_.changed, false)) {
-    const auto circle_tag = [this](std::uint32_t id) { return circle_tag_of(id); };
-    circles_.tree.update({boxes, layout, true, {true, true}, bit_test_, circle_tag, executor, sort_memory_},
-                         circle_slots_, may_settle);
+    source.tagged = source.zoned[circle_zone] = source.zoned[env_zone] = true;
+    source.tag_of = circle_tag;
+    circles_.tree.update(source, circle_slots_, may_settle);
   }
 }
 
@@ -181,7 +191,8 @@ bool Forest::floats_are_too_coarse() const {
   std::size_t cramped = 0;
   for (const Bucket& bucket : buckets_) cramped += bucket.tree.cramped_leaves();
   // At worst the cramped leaves all pair up, which may cost about as much as the rest of the walk.
-  return cramped * cramped > slots_.size() / spatial::fan_out + 16;
+  // Going back to floats takes far fewer, so that the trees do not change to and fro.
+  return cramped * cramped * (doubles_ ? 16 : 1) > slots_.size() / spatial::fan_out + 16;
 }
 
 bool Forest::has_mostly_small_envs() const {
@@ -200,7 +211,7 @@ spatial::Tag Forest::circle_tag_of(std::uint32_t id) const {
   const Profile& profile = profiles_[sieve_.members()[id].class_id];
   spatial::Tag tag = tag_of(id);
   tag.apart[0] = profile.is_static ? 1 : 0;
-  tag.zones[0] = profile.circle;
+  tag.zones[circle_zone] = profile.circle;
   return tag;
 }
 

@@ -41,7 +41,7 @@ class Forest {
   void unsettle(std::uint32_t id);
   /// Without `may_settle`, no member joins a settled tree.
   void update(spatial::Boxes boxes, const Executor& executor, bool may_settle = true);
-  /// Whether floats cannot tell the boxes apart. The next update must then have the exact ones.
+  /// Whether floats could not tell the boxes apart at the last update. The next must then be given the exact ones.
   bool needs_doubles() const { return doubles_ || floats_are_too_coarse(); }
 
   void include(std::uint32_t a, std::uint32_t b, bool listed) { sieve_.include(a, b, listed); }

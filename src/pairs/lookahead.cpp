@@ -21,11 +21,12 @@ std::optional<Forecast> Lookahead::forecast(const Pace& pace, bool cheap_walks) 
   if (pace.largest_step == 0) return Forecast{static_cast<std::uint32_t>(most_steps)};
 
   const double growth = affordable_growth * pace.side;
-  const double steps = std::min(growth / (pace.mean_step + 2 * caution_ * pace.largest_step), steps_between_edits_);
-  if (!(steps >= (cheap_walks ? most_steps / 2 : fewest_steps))) {
+  const double affordable_steps = growth / (pace.mean_step + 2 * caution_ * pace.largest_step);
+  if (!(affordable_steps >= (cheap_walks ? most_steps / 2 : fewest_steps))) {
     caution_ = std::max(caution_ * 0.97, least_caution);  // the motion may have become smoother
     return std::nullopt;
   }
+  const double steps = std::min(affordable_steps, steps_between_edits_);
   // Slow boxes spend the growth that they do not need ahead on slack.
   const double spare = (growth - steps * pace.mean_step) / (2 * pace.largest_step);
   const double slack = steps == most_steps ? std::min(spare, steps) : caution_ * steps;

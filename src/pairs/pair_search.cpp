@@ -78,8 +78,14 @@ std::size_t PairSearch::plan_tasks(const Forest& forest, spatial::Boxes boxes, S
   const auto tag_of = [&](std::uint32_t id) { return forest.tag_of(id); };
   const auto plan = [&](const spatial::PackedTree& a, const spatial::PackedTree& b, spatial::TagTests tests) {
     if (!spatial::NeedleWalks::pay_for(a, b)) return spatial::plan_walk(a, b, tests, forest.bit_test(), tasks_);
-    needle_walks_.plan(a, b, tests,
-                       {boxes, a.layout, tests.any(), {}, forest.bit_test(), tag_of, executor, sort_memory_}, tasks_);
+    const spatial::TreeSource source{.boxes = boxes,
+                                     .layout = a.layout,
+                                     .tagged = tests.any(),
+                                     .bit_test = forest.bit_test(),
+                                     .tag_of = tag_of,
+                                     .executor = executor,
+                                     .memory = sort_memory_};
+    needle_walks_.plan(a, b, tests, source, tasks_);
   };
   const auto plan_between = [&](const spatial::DynamicTree& a, const spatial::DynamicTree& b, spatial::TagTests tests) {
     for (std::size_t i = 0; i < 2; ++i) {

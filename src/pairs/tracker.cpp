@@ -31,7 +31,7 @@ Aabb<D> stretched(const Aabb<D>& box, const Aabb<D>& before, const Forecast& for
 }  // namespace
 
 template <int D>
-void Tracker<D>::set(std::uint32_t id, const Aabb<D>& box, const Traits& traits) {
+void Tracker<D>::set(std::uint32_t id, Aabb<D> box, const Traits& traits) {
   const bool is_new = !sieve().contains(id);
   forest_.set(id, traits);
   if (id >= boxes_.size()) {
@@ -106,7 +106,8 @@ Pace Tracker<D>::measure_pace() const {
   const std::size_t samples = std::min(most_samples, moved.size());
   for (std::size_t i = 0; i < samples; ++i) {
     const std::uint32_t id = moved[i * moved.size() / samples];
-    const Aabb<D>&box = boxes_[id], &before = boxes_.before(id);
+    const Aabb<D>& box = boxes_[id];
+    const Aabb<D>& before = boxes_.before(id);
     if (!sieve().contains(id) || box == before) continue;
     const Vec<D> step = max(abs(side_steps(box.lo, before.lo)), abs(side_steps(box.hi, before.hi)));
     paces[count++] = {dot(step, Vec<D>::all(1.0 / D)), max_component(step), -max_component(-box.size())};

@@ -25,8 +25,8 @@ class Tracker {
  public:
   explicit Tracker(Scheme scheme) : forest_(Sieve(std::move(scheme))) {}
 
-  /// Adds a box, or changes one.
-  void set(std::uint32_t id, const Aabb<D>& box, const Traits& traits);
+  /// Adds a box, or changes one. It takes a copy, since adding may move the stored boxes.
+  void set(std::uint32_t id, Aabb<D> box, const Traits& traits);
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Aabb<D>& box) { boxes_.move(id, box); }
   void move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor,
@@ -58,7 +58,7 @@ class Tracker {
   bool begin_hold(const Executor& executor, std::size_t max_pairs);
   /// Fills `memory_.escaped` with the moved boxes that have left their reach, and counts them.
   std::size_t list_escapes(const Executor& executor);
-  /// Returns false where so many have left their reach that the hold must end.
+  /// Returns false where the hold must end: too many have left their reach, or floats have become too coarse.
   bool follow_moves(const Executor& executor);
   /// Returns false where there are too many pairs.
   bool check_held_pairs(const Executor& executor, std::size_t max_pairs, std::vector<Pair>& pairs);

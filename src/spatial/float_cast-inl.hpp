@@ -122,7 +122,7 @@ struct FloatCast {
 /// When the cast enters and leaves the boxes from slot `first` on. Fused rounding differs among CPUs, within the slack.
 template <int D, class V>
 HWY_INLINE void slab_times(const StaticNode<D>& node, const FloatCast<D>& cast, std::size_t first, V& enter, V& leave) {
-  const hn::DFromV<V> d;
+  const hn::CappedTag<float, StaticNode<D>::width> d;
   const float* sides = reinterpret_cast<const float*>(&node.rows) + first;
   enter = hn::Zero(d);
   leave = hn::Set(d, cast.limit);

@@ -1,34 +1,40 @@
 #include "spatial/needles.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace tamis::spatial {
 
 bool NeedleWalks::pay_for(const PackedTree& a, const PackedTree& b) {
   // A few boxes among many are a query each, for which the many need no new tree.
-  constexpr std::size_t greatest_imbalance = 8;
-  if (a.sheaves.empty() || b.sheaves.empty()) return false;
-  if (std::max(a.ids.size(), b.ids.size()) > greatest_imbalance * std::min(a.ids.size(), b.ids.size())) return false;
-  const auto differs = [&](const Sheaf& sheaf) { return sheaf.thin_axes != a.sheaves.front().thin_axes; };
-  return std::ranges::any_of(a.sheaves, differs) || std::ranges::any_of(b.sheaves, differs);
+  const std::size_t enough = std::max(a.ids.size(), b.ids.size()) / 16;
+  return std::ranges::any_of(a.sheaves, [&](const Sheaf& sheaf) {
+    const auto crosses = [&](const Sheaf& other) { return other.size > enough && other.thin_axes != sheaf.thin_axes; };
+    return sheaf.size > enough && std::ranges::any_of(b.sheaves, crosses);
+  });
 }
 
 void NeedleWalks::plan(const PackedTree& a, const PackedTree& b, TagTests tests, const TreeSource& source,
                        std::vector<WalkTask>& tasks) {
+  // A sheaf's first tree is for its largest partner. It also serves the pairs within the sheaf, which cost about as
+  // much to find as those with that partner, and any partner so small that its worst walk costs less than a sort.
   const bool within = &a == &b;
-  const std::span<const Sheaf> others = b.sheaves;
-  const PackedTree* last_built = nullptr;
+  std::array<std::array<const PackedTree*, 1 << 3>, 2> first_trees{};  // of a and of b, by thin axes
+  const auto tree_for = [&](const PackedTree& from, const Sheaf& sheaf, const Sheaf& partner) -> const PackedTree& {
+    const PackedTree*& first = first_trees[&from == &a ? 0 : 1][sheaf.thin_axes];
+    if (first == nullptr) return *(first = &build(from, sheaf, partner, source));
+    return partner.size <= 32 ? *first : build(from, sheaf, partner, source);
+  };
   for (std::size_t i = 0; i < a.sheaves.size(); ++i) {
     const Sheaf& sheaf = a.sheaves[i];
-    // Any of a sheaf's trees serves for the pairs within it. The last sheaf's was built as a partner.
-    const PackedTree* own = last_built;
-    for (const Sheaf& other : others.subspan(within ? i + 1 : 0)) {
-      own = &build(a, sheaf, other, source);
-      last_built = &build(b, other, sheaf, source);
-      plan_walk(*own, *last_built, tests, source.bit_test, tasks);
+    for (const Sheaf& other : std::span(b.sheaves).subspan(within ? i + 1 : 0)) {
+      const PackedTree& own = tree_for(a, sheaf, other);
+      plan_walk(own, tree_for(b, other, sheaf), tests, source.bit_test, tasks);
     }
-    if (within) plan_walk(*own, *own, tests, source.bit_test, tasks);
+    if (!within) continue;
+    const PackedTree& own = *first_trees[0][sheaf.thin_axes];
+    plan_walk(own, own, tests, source.bit_test, tasks);
   }
 }
 

@@ -14,6 +14,13 @@ namespace {
 
 using Records = std::span<std::uint64_t>;
 
+void sort_records(Records records, const Ordering& ordering) {
+  // A large tree is sorted too seldom for the time saved on one thread to be worth a second array.
+  constexpr std::size_t large_tree = 500'000;
+  if (records.size() > large_tree && ordering.executor.threads() == 1) return sort_in_place(records);
+  ordering.sorter.sort(records, ordering.executor);
+}
+
 /// Calls `visit` on each run of equal keys that is longer than `longest_skipped`.
 template <class Visit>
 void for_each_long_run(Records records, std::size_t longest_skipped, const Visit& visit) {
@@ -72,8 +79,7 @@ void choose_curve(const std::array<double, 3>& span, double count, HilbertGrid& 
   // The few boxes that lie abreast in a narrow rod are cheaper to test than to tell apart.
   const bool narrow = span[grid.axes[1]] < 8 && count < 32 * longest;
   const double middle = narrow ? 0 : span[grid.axes[1]], thinnest = narrow ? 0 : span[grid.axes[2]];
-  // A curve through space leaves a thin slab and comes back elsewhere. Where one leaf spans the slab, a flat one
-  // serves.
+  // A curve through space leaves a thin slab and comes back elsewhere. A flat one serves where a leaf spans the slab.
   if (thinnest * thinnest * count < longest * middle * fan_out) grid.dimensions = 2;
 
   while (grid.length_bits < most_length_bits && grid.key_bits() + grid.dimensions <= most_key_bits) {
@@ -116,9 +122,7 @@ void sort_on_grid(Records records, const Ordering& ordering, int depth) {
   ordering.executor.parallel_for(records.size(), 4096, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     set_hilbert_keys(records.subspan(begin, end - begin), ordering.boxes, grid);
   });
-  // A large tree is sorted too seldom for the time saved on one thread to be worth a second array.
-  const bool in_place = records.size() > 500'000 && ordering.executor.threads() == 1;
-  in_place ? sort_in_place(records) : ordering.sorter.sort(records, ordering.executor);
+  sort_records(records, ordering);
   if (depth == deepest) return;
   for_each_long_run(records, fan_out, [&](Records run) { sort_on_grid(run, ordering, depth + 1); });
 }
@@ -154,7 +158,7 @@ double needle_length(Records records, Boxes boxes) {
 template <class Key>
 void sort_by_key(Records records, const Ordering& ordering, const Key& key_of) {
   for (std::uint64_t& record : records) record = pack(key_of(low_half(record)), low_half(record));
-  if (!std::ranges::is_sorted(records, {}, high_half)) ordering.sorter.sort(records, ordering.executor);
+  if (!std::ranges::is_sorted(records, {}, high_half)) sort_records(records, ordering);
 }
 
 /// For each record, how many with its key follow it. Returns false where a run is longer than a small zone.
@@ -187,6 +191,7 @@ void sort_by_direction_and_place(Records records, const Ordering& ordering, std:
     sheaves.push_back(sheaf);
     sort_by_place(run, ordering);
   });
+  std::ranges::sort(sheaves, std::greater(), &Sheaf::size);
 }
 
 void sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, FunctionRef<Tag(std::uint32_t id)> tag_of,

@@ -54,7 +54,8 @@ struct PackedTree {
   };
 
   Layout layout;
-  /// Together they hold every slot. There are none unless many boxes are long and thin.
+  /// The largest comes first, and together they hold every slot. There are none unless many boxes are long and thin,
+  /// and none has a zone.
   std::vector<Sheaf> sheaves;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased

@@ -31,8 +31,7 @@ constexpr std::array<float, run_length> inward = [] {
 
 template <int D>
 HWY_INLINE bool all_valid_in(Boxes boxes, std::size_t begin, std::size_t end, double range) {
-  // A corner is read as four numbers, or as two and two. Those past it belong to the next, and their lanes do not
-  // count.
+  // A corner is read as four numbers, or as two and two. The lanes past it belong to the next, and do not count.
   const hn::CappedTag<double, 2 * D - 2> corner;
   const std::size_t wide_end = std::max(begin + 1, end) - 1;
   bool valid = true;

@@ -259,6 +259,8 @@ std::size_t follow_needles(double offset, bool two_teams) {
     const std::uint64_t team = 1 + random.below(2);
     traits.push_back(two_teams ? Traits{Box2DFilter{team, 3 - team}} : Traits{.body = id / 3});
   }
+  boxes.back() = Aabb<D>::everything();
+  boxes.back().lo.y = boxes.back().hi.y = offset + 5;
   return follow_paths(boxes, traits, 3);
 }
 
@@ -296,6 +298,36 @@ TEST(PairFinder, HeldPairsStayExactWhereFloatsAreCoarse) {
       EXPECT_GT(follow_paths(boxes, std::vector<Traits>(boxes.size()), 12), 2000);
     }
   });
+}
+
+TEST(PairFinder, FollowsMovesInPartsAndToAFarPlaceAndBack) {
+  Random random(16);
+  std::vector<Aabb3> boxes(2000);
+  PairFinder<3> finder;
+  for (Aabb3& box : boxes) finder.add(box = Aabb3::around(random.point<3>(0, 16), Vec3::all(0.5)));
+  const auto move = [&](std::uint32_t first, std::uint32_t end, double leap) {
+    for (std::uint32_t id = first; id < end; ++id) {
+      const Vec3 step = Random(id).point<3>(-0.01, 0.01) + Vec3::all(leap);
+      boxes[id] = {boxes[id].lo + step, boxes[id].hi + step};
+    }
+    finder.set_boxes(std::span(boxes).subspan(first, end - first), first);
+  };
+  for (int step = 0; step < 24; ++step) {
+    move(0, 701, 0);
+    move(701, 2000, 0);
+    move(0, 2000, step == 8 ? 1e9 : step == 12 ? -1e9 : 0);
+    const std::vector<Pair> expected = find_pairs(boxes);
+    EXPECT_GT(expected.size(), 1000);
+    EXPECT_TRUE(std::ranges::equal(finder.find(), expected)) << "step " << step;
+  }
+}
+
+TEST(PairFinder, AddsCopiesOfItsOwnBoxes) {
+  PairFinder<2> finder;
+  const Aabb2 box{{1, 2}, {3, 4}};
+  finder.add(box);
+  for (std::uint32_t id = 0; id < 9; ++id) EXPECT_EQ(finder.box(finder.add(finder.box(id))), box);
+  EXPECT_EQ(finder.find().size(), 45);
 }
 
 TEST(PairFinder, ARefusedMoveLeavesHeldPairsAsTheyWere) {

@@ -1,8 +1,7 @@
-#include <set>
-
 #include "spatial/static_tree.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "queries/draw.hpp"
 #include "support/machines.hpp"

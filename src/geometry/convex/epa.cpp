@@ -182,7 +182,7 @@ class InnerPolytope {
     }
     for (const std::uint32_t index : hole) {
       faces_[index].removed = is_loop;
-      ranks_[index] = infinity;
+      if (is_loop) ranks_[index] = infinity;
     }
     return is_loop;
   }
