@@ -85,7 +85,7 @@ std::uint32_t PairFinder<D>::add(const Aabb<D>& box, const Traits& traits) {
   const bool reused = !state.free_ids.empty();
   const std::uint32_t id = reused ? state.free_ids.back() : sieve().size();
   refuse_box(box, id);
-  state.tracker.set(id, box, traits);
+  state.tracker.add(id, box, traits);
   if (reused) state.free_ids.pop_back();
   return id;
 }
@@ -99,7 +99,8 @@ void PairFinder<D>::remove(std::uint32_t id) {
 
 template <int D>
 void PairFinder<D>::set_traits(std::uint32_t id, const Traits& traits) {
-  state_->tracker.set(id, box(id), traits);
+  state_->require(id);
+  state_->tracker.set_traits(id, traits);
 }
 
 template <int D>

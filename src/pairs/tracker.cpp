@@ -31,18 +31,20 @@ Aabb<D> stretched(const Aabb<D>& box, const Aabb<D>& before, const Forecast& for
 }  // namespace
 
 template <int D>
-void Tracker<D>::set(std::uint32_t id, Aabb<D> box, const Traits& traits) {
-  const bool is_new = !sieve().contains(id);
+void Tracker<D>::add(std::uint32_t id, Aabb<D> box, const Traits& traits) {
   forest_.set(id, traits);
   if (id >= boxes_.size()) {
     reaches_.resize(id + 1);
     for (IdSet* ids : {&loose_, &strays_}) ids->allow_ids_below(id + 1);
   }
-  if (is_new) {
-    boxes_.place(id, box);
-    reaches_.set(id, box);
-  }
-  move(id, box);
+  boxes_.place(id, box);
+  reaches_.set(id, box);
+  if (hold_) strays_.add(id);
+}
+
+template <int D>
+void Tracker<D>::set_traits(std::uint32_t id, const Traits& traits) {
+  forest_.set(id, traits);
   if (hold_) strays_.add(id);
 }
 

@@ -25,8 +25,9 @@ class Tracker {
  public:
   explicit Tracker(Scheme scheme) : forest_(Sieve(std::move(scheme))) {}
 
-  /// Adds a box, or changes one. It takes a copy, since adding may move the stored boxes.
-  void set(std::uint32_t id, Aabb<D> box, const Traits& traits);
+  /// It takes a copy of the box, since adding may move the stored ones.
+  void add(std::uint32_t id, Aabb<D> box, const Traits& traits);
+  void set_traits(std::uint32_t id, const Traits& traits);
   void remove(std::uint32_t id);
   void move(std::uint32_t id, const Aabb<D>& box) { boxes_.move(id, box); }
   void move_range(std::uint32_t first, std::span<const Aabb<D>> boxes, const Executor& executor,
