@@ -14,7 +14,7 @@ from pathlib import Path
 from results import Run, summarise, tables
 
 BENCH = Path(__file__).resolve().parents[1]
-DEFAULT_FLAGS = ["--benchmark_repetitions=3", "--benchmark_enable_random_interleaving=true"]
+DEFAULT_FLAGS = ["--benchmark_repetitions=5", "--benchmark_enable_random_interleaving=true"]
 # The headline areas lead the report, and the rest follow by name.
 FIRST_AREAS = ["pairs", "world"]
 
