@@ -81,6 +81,7 @@ std::size_t PairSearch::plan_tasks(const Forest& forest, spatial::Boxes boxes, S
     const spatial::TreeSource source{.boxes = boxes,
                                      .layout = a.layout,
                                      .tagged = tests.any(),
+                                     .zoned = tests.zones,
                                      .bit_test = forest.bit_test(),
                                      .tag_of = tag_of,
                                      .executor = executor,

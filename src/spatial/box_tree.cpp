@@ -133,15 +133,14 @@ void BoxTree::sort(const TreeSource& source) {
   std::vector<std::uint64_t>& records = source.memory.records;
   records.reserve(ids.capacity());
   records.assign(ids.begin(), ids.end());
-  Ordering ordering{source.boxes, source.memory.sorter, source.executor};
+  Ordering ordering{source.boxes, source.memory.sorter, source.executor, source.partner_sides};
   if (source.layout.doubles) ordering.boxes.rounded = nullptr;
-  if (source.partner_sides) {
-    ordering.partner_sides = *source.partner_sides;
-    sort_by_place(records, ordering);
-  } else if (source.zoned[0] || source.zoned[1]) {
-    sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering, packed_.rest_of_zone);
+  packed_.sheaves.clear();
+  packed_.rest_of_zone.clear();
+  if (source.zoned[0] || source.zoned[1]) {
+    sort_by_zone_and_place(records, source.zoned, source.tag_of, ordering, packed_.sheaves, packed_.rest_of_zone);
   } else {
-    sort_by_direction_and_place(records, ordering, packed_.sheaves);
+    sort_by_place(records, ordering, packed_.sheaves);
   }
   std::ranges::transform(records, ids.begin(), low_half);
 

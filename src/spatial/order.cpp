@@ -100,9 +100,10 @@ HilbertGrid grid_over(Records records, const Ordering& ordering, std::size_t str
 
   // A leaf is tightest when it has the proportions of its boxes, so cells take those. Points get square cells.
   const auto count = static_cast<double>(records.size());
+  const std::array<double, 3> partner_sides = ordering.partner_sides.value_or(std::array<double, 3>{});
   std::array<double, 3> proportion{}, span{};
   for (int axis = 0; axis < boxes.dimensions; ++axis) {
-    proportion[axis] = typical_side(records, boxes, axis) + ordering.partner_sides[axis] + widest / count;
+    proportion[axis] = typical_side(records, boxes, axis) + partner_sides[axis] + widest / count;
     span[axis] = (high[axis] - low[axis]) / proportion[axis];
   }
   choose_curve(span, count, grid);
@@ -171,16 +172,16 @@ bool count_rests(Records records, std::vector<std::uint8_t>& rests) {
   return true;
 }
 
-}  // namespace
+/// From these lengths on, trees for each two directions pay. With zones they need tags, and cost twice as much.
+constexpr double shortest_needle = 3, shortest_needle_in_zones = 8;
 
-void sort_by_place(Records records, const Ordering& ordering) {
-  if (records.size() > fan_out) sort_on_grid(records, ordering, 0);
+bool needs_sheaves(Records records, const Ordering& ordering, double shortest) {
+  return !ordering.partner_sides && needle_length(records, ordering.boxes) > shortest;
 }
 
-void sort_by_direction_and_place(Records records, const Ordering& ordering, std::vector<Sheaf>& sheaves) {
-  constexpr double shortest_needle = 3;
-  sheaves.clear();
-  if (needle_length(records, ordering.boxes) <= shortest_needle) return sort_by_place(records, ordering);
+template <class Sort>
+void split_into_sheaves(Records records, const Ordering& ordering, std::vector<Sheaf>& sheaves,
+                        const Sort& sort_within) {
   sort_by_key(records, ordering, [&](std::uint32_t id) { return thin_axes(ordering.boxes, id); });
   for_each_long_run(records, 0, [&](Records run) {
     Sheaf sheaf{high_half(run.front()), static_cast<std::uint32_t>(run.data() - records.data()),
@@ -189,26 +190,50 @@ void sort_by_direction_and_place(Records records, const Ordering& ordering, std:
       sheaf.typical_sides[axis] = typical_side(run, ordering.boxes, axis);
     }
     sheaves.push_back(sheaf);
-    sort_by_place(run, ordering);
+    sort_within(run);
   });
   std::ranges::sort(sheaves, std::greater(), &Sheaf::size);
 }
 
+}  // namespace
+
+void sort_by_place(Records records, const Ordering& ordering, std::vector<Sheaf>& sheaves) {
+  const auto on_grid = [&](Records run) {
+    if (run.size() > fan_out) sort_on_grid(run, ordering, 0);
+  };
+  if (needs_sheaves(records, ordering, shortest_needle)) return split_into_sheaves(records, ordering, sheaves, on_grid);
+  on_grid(records);
+}
+
 void sort_by_zone_and_place(Records records, std::array<bool, 2> zoned, FunctionRef<Tag(std::uint32_t id)> tag_of,
-                            const Ordering& ordering, std::vector<std::uint8_t>& rest_of_zone) {
-  const std::size_t outer = zoned[0] ? 0 : 1;
-  const bool nested = zoned[0] && zoned[1];
-  sort_by_key(records, ordering, [&](std::uint32_t id) { return tag_of(id).zones[outer]; });
-  const bool all_have_a_zone = high_half(records.front()) != 0;
-  if (!nested && all_have_a_zone && count_rests(records, rest_of_zone)) return;
-  rest_of_zone.clear();
+                            const Ordering& ordering, std::vector<Sheaf>& sheaves,
+                            std::vector<std::uint8_t>& rest_of_zone) {
+  const auto sort_by_zone = [&](Records run, std::size_t which) {
+    sort_by_key(run, ordering, [&](std::uint32_t id) { return tag_of(id).zones[which]; });
+  };
   std::vector<Sheaf> unused;
-  const auto sort_zone = [&](Records run) { sort_by_direction_and_place(run, ordering, unused); };
-  for_each_long_run(records, fan_out, [&](Records run) {
-    if (!nested) return sort_zone(run);
-    sort_by_key(run, ordering, [&](std::uint32_t id) { return tag_of(id).zones[1]; });
-    for_each_long_run(run, fan_out, sort_zone);
-  });
+  const auto sort_each_zone = [&](Records run) {
+    for_each_long_run(run, fan_out, [&](Records zone) { sort_by_place(zone, ordering, unused); });
+  };
+  const auto sort_by_last_zone = [&](Records run) {
+    sort_by_zone(run, 1);
+    sort_each_zone(run);
+  };
+  if (zoned[0]) {
+    sort_by_zone(records, 0);
+    return for_each_long_run(records, fan_out, sort_by_last_zone);
+  }
+
+  sort_by_zone(records, 1);
+  const bool all_have_a_zone = high_half(records.front()) != 0;
+  if (all_have_a_zone && count_rests(records, rest_of_zone)) return;
+  rest_of_zone.clear();
+  // Needles cross only within a zone, so one of those decides.
+  const Records typical(std::ranges::equal_range(records, high_half(records[records.size() / 2]), {}, high_half));
+  if (needs_sheaves(typical, ordering, shortest_needle_in_zones)) {
+    return split_into_sheaves(records, ordering, sheaves, sort_by_last_zone);
+  }
+  sort_each_zone(records);
 }
 
 }  // namespace tamis::spatial

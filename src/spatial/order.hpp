@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,21 +18,21 @@ struct Ordering {
   Boxes boxes;
   PackedSorter& sorter;
   const Executor& executor;
-  /// The sides of the boxes that these will be tested against, where they differ much from their own.
-  std::array<double, 3> partner_sides{};
+  /// Set for boxes of one direction that will be tested against boxes with these sides.
+  std::optional<std::array<double, 3>> partner_sides;
 };
 
-/// Each record has an id in its low half; the high halves are overwritten.
-void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering);
+// Each record has an id in its low half; the high halves are overwritten.
 
-/// Boxes of one direction first, where many are long and thin: a leaf with several would be a large, empty cube.
-void sort_by_direction_and_place(std::span<std::uint64_t> records, const Ordering& ordering,
-                                 std::vector<Sheaf>& sheaves);
+/// Where many boxes are long and thin, by direction first: a leaf with several would be a large, empty cube.
+/// It then appends the sheaves.
+void sort_by_place(std::span<std::uint64_t> records, const Ordering& ordering, std::vector<Sheaf>& sheaves);
 
-/// By zone first, so that zones which share a place do not share nodes. `zoned` says in which places the tags may have
-/// a zone. Where that is one place, and each zone is small, it sorts no further and fills `rest_of_zone`.
+/// By zone before place, so that zones which share a place do not share nodes. `zoned` says in which places the tags
+/// may have a zone. Where that is the last place alone, and each zone is small, it sorts no further and fills
+/// `rest_of_zone`.
 void sort_by_zone_and_place(std::span<std::uint64_t> records, std::array<bool, 2> zoned,
                             FunctionRef<Tag(std::uint32_t id)> tag_of, const Ordering& ordering,
-                            std::vector<std::uint8_t>& rest_of_zone);
+                            std::vector<Sheaf>& sheaves, std::vector<std::uint8_t>& rest_of_zone);
 
 }  // namespace tamis::spatial

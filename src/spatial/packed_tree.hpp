@@ -54,8 +54,7 @@ struct PackedTree {
   };
 
   Layout layout;
-  /// The largest comes first, and together they hold every slot. There are none unless many boxes are long and thin,
-  /// and none has a zone.
+  /// The largest comes first, and together they hold every slot. There are none unless many boxes are long and thin.
   std::vector<Sheaf> sheaves;
   std::vector<Level> levels;       ///< none in an empty tree
   std::vector<std::uint32_t> ids;  ///< by entry of level 0; `no_id` where the box was erased

@@ -247,17 +247,22 @@ std::size_t follow_paths(std::vector<Aabb<D>> boxes, std::vector<Traits> traits,
   return pairs;
 }
 
+enum class Rivals : std::uint8_t { bodies, teams, envs };
+
 template <int D>
-std::size_t follow_needles(double offset, bool two_teams) {
+std::size_t follow_needles(double offset, Rivals rivals) {
   Random random(12);
   std::vector<Aabb<D>> boxes;
   std::vector<Traits> traits;
   for (std::uint32_t id = 0; id < 1300; ++id) {
     Vec<D> half = Vec<D>::all(id % 10 == 0 ? 0.3 : 0.02);
-    if (id % 10 != 0) half[static_cast<int>(random.below(D))] = 4;
+    if (id % 10 != 0) half[static_cast<int>(random.below(D))] = 8;
     boxes.push_back(Aabb<D>::around(random.point<D>(offset, offset + (D == 2 ? 30 : 10)), half));
-    const std::uint64_t team = 1 + random.below(2);
-    traits.push_back(two_teams ? Traits{Box2DFilter{team, 3 - team}} : Traits{.body = id / 3});
+    const std::uint32_t team = 1 + random.below(2);
+    Traits& own = traits.emplace_back();
+    if (rivals == Rivals::bodies) own.body = id / 3;
+    if (rivals == Rivals::teams) own.filter = Box2DFilter{team, 3 - team};
+    if (rivals == Rivals::envs && id > 9) own.env = id < 30 ? id : team;
   }
   boxes.back() = Aabb<D>::everything();
   boxes.back().lo.y = boxes.back().hi.y = offset + 5;
@@ -266,10 +271,10 @@ std::size_t follow_needles(double offset, bool two_teams) {
 
 TEST(PairFinder, NeedlesOfSeveralDirectionsEqualBruteForce) {
   test::for_each_simd_target([] {
-    for (const bool two_teams : {false, true}) {
-      EXPECT_GT(follow_needles<2>(0, two_teams), 1000);
-      EXPECT_GT(follow_needles<3>(0, two_teams), 1000);
-      EXPECT_GT(follow_needles<3>(1e9, two_teams), 1000);
+    for (const Rivals rivals : {Rivals::bodies, Rivals::teams, Rivals::envs}) {
+      EXPECT_GT(follow_needles<2>(0, rivals), 1000);
+      EXPECT_GT(follow_needles<3>(0, rivals), 1000);
+      EXPECT_GT(follow_needles<3>(1e9, rivals), 1000);
     }
   });
 }
