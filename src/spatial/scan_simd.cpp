@@ -128,11 +128,11 @@ void find_escapes_in(Boxes inner, Boxes outer, std::uint32_t begin, std::uint32_
 
 /// Rounding keeps order, so the floats decide unless two of their sides are equal.
 template <int D>
-HWY_INLINE bool boxes_overlap(const Boxes& boxes, const float* rounded, std::uint32_t a, std::uint32_t b) {
+HWY_INLINE bool boxes_overlap(const Boxes& boxes, std::uint32_t a, std::uint32_t b) {
   constexpr unsigned all_axes = (1U << D) - 1;
   const hn::CappedTag<float, 2 * D - 2> corner;  // in 3D its last lane does not count
-  const float* first = rounded + std::size_t{a} * 2 * D;
-  const float* second = rounded + std::size_t{b} * 2 * D;
+  const float* first = boxes.rounded + std::size_t{a} * 2 * D;
+  const float* second = boxes.rounded + std::size_t{b} * 2 * D;
   unsigned inside = 0, level = 0;
   for (std::size_t axis = 0; axis < D; axis += hn::Lanes(corner)) {
     const auto low = hn::Max(hn::LoadU(corner, first + axis), hn::LoadU(corner, second + axis));
@@ -148,7 +148,6 @@ template <int D>
 std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pairs, std::uint64_t* kept) {
   constexpr std::size_t block = 64;
   constexpr std::size_t prefetch_distance = 24;
-  const float* rounded = boxes.rounded;
   std::size_t found = 0;
   for (std::size_t first = 0; first < pairs.size(); first += block) {
     const std::size_t count = std::min(block, pairs.size() - first);
@@ -156,9 +155,10 @@ std::size_t keep_overlapping_in(Boxes boxes, std::span<const std::uint64_t> pair
     const std::uint64_t* later = pairs.data() + std::min(first + prefetch_distance, pairs.size() - count);
     std::uint64_t overlapping = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      hwy::Prefetch(rounded + std::size_t{low_half(later[i])} * 2 * D);
-      hwy::Prefetch(rounded + std::size_t{low_half(later[i])} * 2 * D + 2 * D - 1);
-      overlapping |= std::uint64_t{boxes_overlap<D>(boxes, rounded, high_half(now[i]), low_half(now[i]))} << i;
+      const float* later_box = boxes.rounded + std::size_t{low_half(later[i])} * 2 * D;
+      hwy::Prefetch(later_box);
+      hwy::Prefetch(later_box + 2 * D - 1);
+      overlapping |= std::uint64_t{boxes_overlap<D>(boxes, high_half(now[i]), low_half(now[i]))} << i;
     }
     for (; overlapping != 0; overlapping &= overlapping - 1) kept[found++] = now[std::countr_zero(overlapping)];
   }

@@ -17,6 +17,7 @@
 #include <hwy/highway.h>
 
 #include "spatial/float_cast-inl.hpp"
+#include "spatial/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tamis::HWY_NAMESPACE {
@@ -49,6 +50,7 @@ using RoomForOne = WaitingRoom<StaticTree<3>::max_waiting + width>;
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 
+using spatial::HWY_NAMESPACE::mask_bits;
 using Words = hn::RebindToUnsigned<Floats>;
 
 /// For each mask of lanes, the lanes that are set. Highway's own Compress copies its table on each call under GCC 12.
@@ -62,12 +64,6 @@ constexpr auto set_lanes = [] {
   }
   return table;
 }();
-
-HWY_INLINE std::uint32_t bits_of(hn::Mask<Floats> mask) {
-  std::array<std::uint8_t, 8> bits;
-  hn::StoreMaskBits(Floats(), mask, bits.data());
-  return bits[0];
-}
 
 HWY_INLINE hn::Vec<Words> lanes_of(std::uint32_t bits) {
   return hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<std::uint8_t, Words>(), set_lanes[bits].data()));
@@ -92,7 +88,8 @@ HWY_INLINE void push_met(const StaticNode<D>& node, const FloatCast<D>& cast, Wa
   slab_times(node, cast, 0, enter, leave);
   const auto shifts = hn::ShiftLeft<2>(hn::Iota(words, 0));
   const auto order = hn::And(hn::Set(words, node.far_to_near[cast.signs]) >> shifts, hn::Set(words, 7));
-  const std::uint32_t met = bits_of(hn::MaskFromVec(pick(hn::VecFromMask(Floats(), hn::Le(enter, leave)), order)));
+  const std::uint32_t met =
+      mask_bits(Floats(), hn::MaskFromVec(pick(hn::VecFromMask(Floats(), hn::Le(enter, leave)), order)));
   push_lanes(waiting, hn::Load(words, node.children.data()), enter, pick(order, lanes_of(met)), met);
 }
 
@@ -100,8 +97,8 @@ HWY_INLINE void drop_beyond(float limit, Waiting& waiting) {
   const std::uint32_t size = std::exchange(waiting.size, 0);
   for (std::uint32_t first = 0; first < size; first += width) {
     const auto keys = hn::LoadU(Floats(), waiting.keys + first);
-    const std::uint32_t kept =
-        bits_of(hn::And(hn::Le(keys, hn::Set(Floats(), limit)), hn::FirstN(Floats(), std::min(width, size - first))));
+    const std::uint32_t kept = mask_bits(
+        Floats(), hn::And(hn::Le(keys, hn::Set(Floats(), limit)), hn::FirstN(Floats(), std::min(width, size - first))));
     push_lanes(waiting, hn::LoadU(Words(), waiting.children + first), keys, lanes_of(kept), kept);
   }
 }

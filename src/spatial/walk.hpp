@@ -18,8 +18,10 @@ struct WalkTask {
   TagTests tests;
   BitTest bit_test;
   std::uint32_t level, begin, end;  ///< the entries of `a` that it starts from
-  bool scans_zones = false;         ///< it tests each two boxes of each small zone, and no node above them
 };
+
+/// Whether the walk tests each two boxes of each small zone, and no node above them.
+inline bool scans_zones(const PackedTree& a, const PackedTree& b) { return &a == &b && !a.rest_of_zone.empty(); }
 
 /// Appends tasks that together find each pair once.
 void plan_walk(const PackedTree& a, const PackedTree& b, TagTests tests, BitTest bit_test,

@@ -103,7 +103,7 @@ class Walker {
   Walker(const WalkTask& task, Boxes boxes, PairSink sink) : task_(task), boxes_(boxes), sink_(sink) {}
 
   void start(std::uint32_t* scratch) {
-    if (task_.scans_zones) return scan_zones(scratch);
+    if (scans_zones(*task_.a, *task_.b)) return scan_zones(scratch);
     if (task_.a == task_.b) return open_siblings(scratch);
     std::uint32_t* own = scratch;
     std::uint32_t* other = scratch + list_size;

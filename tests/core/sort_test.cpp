@@ -26,7 +26,7 @@ TEST(PackedSorter, AgreesWithTheStandardSort) {
   // Those with a gap in their bits tie in long runs.
   for (const std::uint64_t mask : {pack(0, 0), pack(0, 7), pack(7, 0), pack(0x1ffff, 0x1ffff), pack(~0U, ~0U),
                                    pack(0xc0000000, 0xffff), pack(0xff00000f, 0x80000001)}) {
-    for (const std::size_t count : {0, 1, 31, 33, 255, 256, 5001}) expect_sorted(count, mask, {});
+    for (const std::size_t count : {0, 1, 31, 33, 255, 256, 5000, 5001}) expect_sorted(count, mask, {});
   }
 }
 
