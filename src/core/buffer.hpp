@@ -23,12 +23,13 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (data_ != nullptr) free_large(data_, capacity_ * sizeof(T));
+    if (data_ != nullptr) free_large(data_ - lead_, (lead_ + capacity_) * sizeof(T));
   }
   void swap(Buffer& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
+    std::swap(lead_, other.lead_);
   }
 
   std::size_t size() const { return size_; }
@@ -64,6 +65,19 @@ class Buffer {
     append(values);
   }
 
+  /// The places in its memory before the first value.
+  std::size_t lead() const { return lead_; }
+  /// Makes it `count` values that start at `lead` in its memory, and returns where the old ones start. None of them is
+  /// moved within that memory.
+  T* slide(std::size_t lead, std::size_t count) {
+    if (lead + count > lead_ + capacity_) reallocate(std::max(lead + count, size_));
+    T* before = std::exchange(data_, data_ - lead_ + lead);
+    capacity_ = lead_ + capacity_ - lead;
+    lead_ = lead;
+    size_ = count;
+    return before;
+  }
+
  private:
   [[gnu::noinline]] void reallocate(std::size_t least) {
     Buffer larger;
@@ -75,7 +89,7 @@ class Buffer {
   }
 
   T* data_ = nullptr;
-  std::size_t size_ = 0, capacity_ = 0;
+  std::size_t size_ = 0, capacity_ = 0, lead_ = 0;
 };
 
 }  // namespace tamis

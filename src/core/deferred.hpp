@@ -15,6 +15,8 @@ class Deferred {
 
   /// Asks for the work again. No reader may be running.
   void reset() { done_.store(false, std::memory_order_relaxed); }
+  /// Whether a reader has had it done since. No reader may be running.
+  bool is_done() const { return done_.load(std::memory_order_relaxed); }
 
   template <class Work>
   void ensure(const Work& work) const {

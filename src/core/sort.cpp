@@ -43,7 +43,7 @@ void settle_ties(std::span<std::uint64_t> values, const Leading& leading) {
 
 void sort_in_place(std::span<std::uint64_t> values) {
   // Each call of Highway's sort may ask the system for a random seed.
-  if (values.size() < 256) return std::sort(values.begin(), values.end());
+  if (values.size() < 32) return std::sort(values.begin(), values.end());
   thread_local const hwy::Sorter sorter;  // it owns a buffer
   sorter(values.data(), values.size(), hwy::SortAscending());
 }

@@ -90,11 +90,8 @@ void BroadPhase<D>::overlapping_pairs(const IdSet& colliders, const Executor& ex
       const std::uint64_t pair = some[i];
       const RoundedBox &a = boxes_[high_half(pair)], &b = *seconds[i % ahead];
       fetch(i + ahead);
-      float gap = std::max(a.low[0] - b.high[0], b.low[0] - a.high[0]);
-      for (int axis = 1; axis < D; ++axis)
-        gap = std::max({gap, a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]});
       kept[count] = pair;
-      count += gap > 0 ? 0 : 1;
+      count += gap(a, b) > 0 ? 0 : 1;
     }
     return count;
   };

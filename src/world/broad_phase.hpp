@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -41,7 +42,7 @@ class BroadPhase {
     typename Paged<Aabb<D>>::Cursor fat_boxes_;
   };
   /// False only where the collider's box is apart from this one.
-  bool may_overlap(std::uint32_t index, const Aabb<D>& box) const { return overlaps(fat_boxes_[index], box); }
+  bool may_overlap(std::uint32_t index, const Aabb<D>& box) const { return !(gap(boxes_[index], RoundedBox(box)) > 0); }
   bool is_shared(std::uint32_t index) const { return boxes_.is_shared(index) || fat_boxes_.is_shared(index); }
 
   /// For edits.
@@ -78,6 +79,12 @@ class BroadPhase {
     }
   };
 
+  /// Above zero where the two are apart.
+  static float gap(const RoundedBox& a, const RoundedBox& b) {
+    float most = std::max(a.low[0] - b.high[0], b.low[0] - a.high[0]);
+    for (int axis = 1; axis < D; ++axis) most = std::max({most, a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]});
+    return most;
+  }
   static Aabb<D> next_fat_box(const Aabb<D>& box, const RoundedBox& before);
 
   mutable pairs::PairCache cache_;  ///< its trees change under `fit_`

@@ -14,6 +14,14 @@ HWY_BEFORE_NAMESPACE();
 namespace tamis::lanes::HWY_NAMESPACE {
 namespace {
 
+/// The unit vector into a centred box along the axis with the greatest gap, from the side on which `at` lies.
+template <class R>
+HWY_INLINE Vector3<R> inward_at_greatest(const Vector3<R>& gaps, const Vector3<R>& at) {
+  const Mask<R> is_x = gaps.x == greatest(gaps), is_y = gaps.y == greatest(gaps) && !is_x;
+  const auto inward = [](Mask<R> is_it, R along) HWY_ATTR { return where(is_it, select(along < 0.0, R(1.0), R(-1.0))); };
+  return {inward(is_x, at.x), inward(is_y, at.y), inward(!(is_x || is_y), at.z)};
+}
+
 struct SphereBox {
   template <class R, class Answer>
   HWY_INLINE static Mask<R> solve(const Pairs<3, R, Answer>& pairs) {
@@ -31,13 +39,8 @@ struct SphereBox {
     Vector3<R> normal{way.x / apart, way.y / apart, way.z / apart};
     if (const Mask<R> is_inside = squared <= convex::least_squared; any(is_inside)) {
       const Vector3<R> heights = abs(center) - half;
-      const R height = greatest(heights);
-      const Mask<R> is_x = heights.x == height, is_y = heights.y == height && !is_x;
-      const auto inward = [](Mask<R> is_nearest, R at)
-                              HWY_ATTR { return where(is_nearest, select(at < 0.0, R(1.0), R(-1.0))); };
-      normal = select(is_inside, {inward(is_x, center.x), inward(is_y, center.y), inward(!(is_x || is_y), center.z)},
-                      normal);
-      apart = select(is_inside, height, apart);
+      normal = select(is_inside, inward_at_greatest(heights, center), normal);
+      apart = select(is_inside, greatest(heights), apart);
     }
     const R distance = pairs.snapped(apart - radius, leeway);
     const Facing<R> facing(normal);
@@ -89,6 +92,27 @@ HWY_INLINE R nearest_along(const Rod<R>& rod, const Vector3<R>& half) {
   visit_planes(rod.center.z, rod.axis.z, half.z);
   return falls_at + select(rises_at > falls_at, falls_by / (falls_by - rises_by), R(0.5)) * (rises_at - falls_at);
 }
+
+/// The face through which a rod that pierces a centred box leaves it soonest.
+template <class R>
+struct WayOut {
+  Vector3<R> normal;  // into the box
+  R gap;              // along that
+  Mask<R> is_least;   // the rod does pierce the box, and no way past an edge is shorter
+
+  HWY_INLINE WayOut(const Rod<R>& rod, const Vector3<R>& half, R rounding) {
+    const Vector3<R> gaps = abs(rod.center) - abs(rod.axis) * rod.half_length - half;
+    gap = greatest(gaps);
+    normal = inward_at_greatest(gaps, rod.center);
+    const Vector3<R> turns = abs(cross(rod.center, rod.axis)), tilt = abs(rod.axis);
+    const auto is_no_shorter = [&](R turn, R u, R v, R half_u, R half_v) HWY_ATTR {
+      return turn - (u * half_v + v * half_u) <= (gap + rounding) * sqrt(u * u + v * v) || u + v <= 1e-15;
+    };
+    is_least = gap < 0.0 && is_no_shorter(turns.x, tilt.y, tilt.z, half.y, half.z) &&
+               is_no_shorter(turns.y, tilt.z, tilt.x, half.z, half.x) &&
+               is_no_shorter(turns.z, tilt.x, tilt.y, half.x, half.y);
+  }
+};
 
 /// A place along a rod, its distance from the box along the normal, and the features there.
 template <class R>
@@ -147,12 +171,22 @@ struct CapsuleBox {
       return no_lanes<R>();
     }
 
-    const R along = nearest_along(rod, half);
+    R along = nearest_along(rod, half);
     const Vector3<R> nearest = rod.center + rod.axis * along, way = within(nearest, half) - nearest;
-    const R apart = sqrt(length_squared(way)), distance = pairs.snapped(apart - radius, leeway);
-    const Vector3<R> normal{way.x / apart, way.y / apart, way.z / apart}, turned = axes * normal;
+    R apart = sqrt(length_squared(way));
+    Vector3<R> normal{way.x / apart, way.y / apart, way.z / apart};
     // This near, the difference of two points no longer tells the normal.
-    const Mask<R> is_left = may_touch && apart <= 1e-3 * rod.half_length + 1e-6 * size + 1e-139;
+    Mask<R> is_left = may_touch && apart <= 1e-3 * rod.half_length + 1e-6 * size + 1e-139;
+    if (any(is_left)) {
+      const WayOut<R> out(rod, half, 8 * epsilon * size);
+      const Mask<R> pierces = is_left && out.is_least;
+      along = select(pierces, nearest_along<R>({rod.center + out.normal * out.gap, rod.axis, rod.half_length}, half), along);
+      apart = select(pierces, out.gap, apart);
+      normal = select(pierces, out.normal, normal);
+      is_left = is_left && !pierces;
+    }
+    const R distance = pairs.snapped(apart - radius, leeway);
+    const Vector3<R> turned = axes * normal;
     const Mask<R> is_found = may_touch && distance <= pairs.margin;
     const auto point_at = [&](const RodPoint<R>& place, R gap) HWY_ATTR {
       const Vector3<R> on_a = center + axis * place.along + turned * radius;

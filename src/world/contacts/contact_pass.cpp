@@ -36,6 +36,7 @@ void ContactPass<D>::run(WorldState<D>& world) {
 
   if (!is_repeat) {
     if (!filters) filtered_ = {};
+    views_.is_one_step_old = !filters && views_.merging.is_done();
     views_.merging.reset();
     views_.listing.reset();
     views_.numbering.reset();
@@ -137,7 +138,10 @@ template <int D>
 const Shared<ContactTable<D>>& ContactPass<D>::results() const {
   if (filtered_) return filtered_;
   if (store_.is_all_active()) return store_.active();
-  views_.merging.ensure([this] { store_.merge(views_.merged.reuse()); });
+  views_.merging.ensure([this] {
+    Table& all = views_.merged.reuse();
+    std::exchange(views_.is_one_step_old, false) ? store_.catch_up(all) : store_.merge(all);
+  });
   return views_.merged;
 }
 

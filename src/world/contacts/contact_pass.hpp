@@ -54,6 +54,7 @@ class ContactPass {
   struct Views {
     Deferred merging, listing, numbering;
     mutable Shared<Table> merged;
+    mutable bool is_one_step_old = false;  ///< `merged`, while `merging` is still to be done
     mutable Buffer<Contact<D>> contacts;
     mutable Buffer<std::uint32_t> same_places;
   };

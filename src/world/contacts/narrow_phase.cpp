@@ -90,7 +90,7 @@ class NarrowPhase {
       convex_contacts<D>({convex_.data(), convex_count}, margin_, answers_.items.data());
     }
     for (std::size_t i = 0, prefetched = 0; i < pairs.size(); ++i) {
-      if (items_[i].route == Route::convex) {
+      if (items_[i].route == Route::convex || stands_as_found(pairs[i], items_[i])) {
         write_convex(pairs[i], items_[i]);
       } else if (items_[i].route == Route::recycled) {
         write_recycled(pairs[i], items_[i]);
@@ -167,11 +167,22 @@ class NarrowPhase {
     }
   }
 
+  /// Whether a convex pair with rules can be written like one without.
+  bool stands_as_found(std::uint64_t key, const Item& item) const {
+    if (item.route != Route::convex_with_rules) return false;
+    const Answer& answer = answers_.items[item.place];
+    if constexpr (makes_manifolds) {
+      return answer.count == 0 || !rules_.may_change(high_half(key), low_half(key), answer);
+    } else {
+      return !answer;
+    }
+  }
+
   void write_convex(std::uint64_t key, const Item& item) {
     const Answer& answer = answers_.items[item.place];
     if constexpr (makes_manifolds) {
       if (answer.count == 0) return;
-      add_manifold(open(key, item), item, answer, true);
+      add_manifold(open(key, item), item, answer, item.route == Route::convex);
       writer_.link_points(1);
     } else if (answer) {
       const Touch touch = open(key, item);
@@ -200,8 +211,6 @@ class NarrowPhase {
                                          : composite_contact(shapes_of(item), margin_);
     } else if constexpr (makes_manifolds) {
       const Manifold<D>& manifold = answers_.items[item.place];
-      finding_.contact.reset();
-      if (manifold.count == 0) return;
       const ManifoldPoint<D>& deepest = manifold.points[0];
       finding_.contact = {deepest.distance,  manifold.normal, deepest.point_a, deepest.point_b, 0, 0,
                           manifold.converged};
@@ -258,16 +267,15 @@ class NarrowPhase {
 
 template <int D>
 Touch touch_of(const WorldState<D>& world, std::uint32_t a, std::uint32_t b) {
-  const Sieve& sieve = world.sieve();
   const Placed<D>&first = world.placed[a], &second = world.placed[b];
-  const Response response = sieve.decide(a, b).response;
-  const bool one_way = sieve.scheme().info().pair_rule == MaskRule::one_way;
+  const Response response = cached_response(world, a, b);
+  const bool one_way = world.sieve().scheme().info().pair_rule == MaskRule::one_way;
   return {{a, first.generation},
           {b, second.generation},
           first.user_data,
           second.user_data,
           response,
-          one_way ? sieve.decide(b, a).response : response};
+          one_way ? cached_response(world, b, a) : response};
 }
 
 template <int D>

@@ -41,7 +41,7 @@ template <int D>
 NarrowPhaseCounts run_narrow_phase(const NarrowPhaseInput<D>& input, std::span<const std::uint64_t> pairs,
                                    std::uint64_t first_key, std::uint64_t end_key, const NarrowPhaseOutput<D>& output);
 
-/// The two colliders' handles, user data and responses.
+/// The handles, user data and responses of a pair that the pair cache holds.
 template <int D>
 Touch touch_of(const WorldState<D>& world, std::uint32_t a, std::uint32_t b);
 

@@ -1,5 +1,7 @@
 #include "world/contacts/pair_rules.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -10,8 +12,9 @@
 namespace tamis {
 namespace {
 
-bool blocks(const Sieve& sieve, std::uint32_t tile, std::uint32_t mover) {
-  return sieve.decide(tile, mover).response == Response::block;
+template <int D>
+bool blocks(const WorldState<D>& world, std::uint32_t tile, std::uint32_t mover) {
+  return cached_response(world, tile, mover) == Response::block;
 }
 
 /// `keeps(normal, distance)` decides on the contact, so that manifolds change nothing about who touches, and then on
@@ -41,6 +44,14 @@ void keep_deep_points(Finding<D>& finding, double margin) {
 }  // namespace
 
 template <int D>
+Response cached_response(const WorldState<D>& world, std::uint32_t a, std::uint32_t b) {
+  const Sieve& sieve = world.sieve();
+  if (!sieve.include_entries().empty()) return sieve.decide(a, b).response;
+  // The pair has passed all other rules, so its classes decide, which spares two cache misses.
+  return sieve.decide(sieve.classes()[world.placed[a].class_id], sieve.classes()[world.placed[b].class_id]).response;
+}
+
+template <int D>
 void PairRules<D>::prepare(const WorldState<D>& world, std::span<const std::uint64_t> pairs) {
   world_ = &world;
   statics_near_.clear();
@@ -48,8 +59,11 @@ void PairRules<D>::prepare(const WorldState<D>& world, std::span<const std::uint
   if (world.static_count > 1) {
     for (const std::uint64_t pair : pairs) {
       const bool a_is_static = world.is_static(high_half(pair));
-      if (a_is_static != world.is_static(low_half(pair)))
-        statics_near_.push_back(a_is_static ? std::rotl(pair, 32) : pair);
+      if (a_is_static == world.is_static(low_half(pair))) continue;
+      statics_near_.push_back(a_is_static ? std::rotl(pair, 32) : pair);
+      const Placed<D>& tile = world.placed[low_half(statics_near_.back())];
+      hwy::Prefetch(&tile.pose);
+      hwy::Prefetch(&tile.class_id);
     }
     sort_in_place(statics_near_);
     keep_blockers_of_many();
@@ -60,7 +74,7 @@ void PairRules<D>::prepare(const WorldState<D>& world, std::span<const std::uint
 template <int D>
 void PairRules<D>::keep_blockers_of_many() {
   const auto lets_through = [this](std::uint64_t pair) {
-    return !blocks(world_->sieve(), low_half(pair), high_half(pair));
+    return !blocks(*world_, low_half(pair), high_half(pair));
   };
   auto kept = statics_near_.begin();
   for (auto first = kept, end = kept; first != statics_near_.end(); first = end) {
@@ -80,7 +94,9 @@ void PairRules<D>::keep_blockers_of_many() {
 template <int D>
 bool PairRules<D>::may_have_seam(std::uint32_t a, std::uint32_t b) const {
   const auto is_listed = [this](std::uint32_t tile, std::uint32_t mover) {
-    return world_->is_static(tile) && near_many_.contains(mover) && blocks(world_->sieve(), tile, mover);
+    if (!near_many_.contains(mover)) return false;
+    const std::span<const std::uint64_t> near = statics_near(mover);
+    return std::ranges::find(near, pack(mover, tile)) != near.end();
   };
   return is_listed(a, b) || is_listed(b, a);
 }
@@ -94,7 +110,17 @@ std::span<const std::uint64_t> PairRules<D>::statics_near(std::uint32_t mover) c
 
 template <int D>
 bool PairRules<D>::concerns(std::uint32_t a, std::uint32_t b) const {
-  return may_have_seam(a, b) || world_->options.margin < 0 || world_->one_sided(a) || world_->one_sided(b);
+  return may_have_seam(a, b) || may_drop_points(a, b);
+}
+
+template <int D>
+bool PairRules<D>::may_drop_points(std::uint32_t a, std::uint32_t b) const {
+  return world_->options.margin < 0 || world_->one_sided(a) || world_->one_sided(b);
+}
+
+template <int D>
+bool PairRules<D>::may_change(std::uint32_t a, std::uint32_t b, const Manifold<D>& manifold) const {
+  return may_drop_points(a, b) || !is_clear_of_seams(*world_, a, b, statics_near(world_->is_static(a) ? b : a), manifold);
 }
 
 template <int D>
@@ -114,6 +140,8 @@ void PairRules<D>::apply(std::uint32_t a, std::uint32_t b, Finding<D>& finding) 
   }
 }
 
+template Response cached_response(const WorldState<2>&, std::uint32_t, std::uint32_t);
+template Response cached_response(const WorldState<3>&, std::uint32_t, std::uint32_t);
 template class PairRules<2>;
 template class PairRules<3>;
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/id_set.hpp"
+#include "tamis/filter/dialect.hpp"
 #include "tamis/geometry/distance.hpp"
 #include "tamis/geometry/manifold.hpp"
 
@@ -21,6 +22,10 @@ struct Finding {
   std::vector<Manifold<D>> manifolds;
 };
 
+/// What a does on meeting b, for a pair that the pair cache holds.
+template <int D>
+Response cached_response(const WorldState<D>& world, std::uint32_t a, std::uint32_t b);
+
 /// What a world adds to the geometry of two shapes: a negative margin, one-sided colliders, and static colliders that
 /// lie flush. Once prepared, it is safe from many threads.
 template <int D>
@@ -31,11 +36,14 @@ class PairRules {
 
   /// False where `apply` would change nothing.
   bool may_apply(std::uint32_t a, std::uint32_t b) const { return any_may_apply_ && concerns(a, b); }
+  /// The same, and more often false, for a pair that `may_apply` to and that is convex with this manifold.
+  bool may_change(std::uint32_t a, std::uint32_t b, const Manifold<D>& manifold) const;
   /// Corrects a finding that has a contact, or takes the contact away.
   void apply(std::uint32_t a, std::uint32_t b, Finding<D>& finding) const;
 
  private:
   bool concerns(std::uint32_t a, std::uint32_t b) const;
+  bool may_drop_points(std::uint32_t a, std::uint32_t b) const;
   /// Leaves in `statics_near_` only those that block their mover, and only where it has several.
   void keep_blockers_of_many();
   /// Whether one of the two is static and blocks the other, which is near more such colliders than that.

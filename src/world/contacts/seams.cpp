@@ -26,25 +26,12 @@ class TileContact {
   void mend(Finding<D>& finding) const {
     const bool is_convex =
         member(tile_).shape->core != Core::composite && member(mover_).shape->core != Core::composite;
-    if (is_convex && !finding.manifolds.empty() && is_clear_of_others(finding.manifolds[0])) return;
     const bool in_doubt = is_in_doubt(*finding.contact, is_convex);
     const auto has_doubt = [&](const Manifold<D>& manifold) {
       const ManifoldPoint<D>& point = manifold.points[0];
       return is_in_doubt({point.distance, manifold.normal, point.point_a, point.point_b}, false);
     };
     if (in_doubt || (!is_convex && std::ranges::any_of(finding.manifolds, has_doubt))) replace(finding, in_doubt);
-  }
-
- private:
-  surface::Member<D> member(std::uint32_t index) const {
-    return {&world_.placed[index].shape.data(), world_.placed[index].pose};
-  }
-  double margin() const { return std::max(world_.options.margin, 0.0); }
-
-  template <class Test>
-  bool any_other(const Test& test) const {
-    return std::ranges::any_of(
-        near_, [&](std::uint64_t pair) { return low_half(pair) != tile_ && test(member(low_half(pair))); });
   }
 
   /// A manifold that was not reduced surrounds the contact's point, so no collider that is apart from it hides that.
@@ -58,6 +45,18 @@ class TileContact {
       const double reach = 1e-3 * (member(tile_).shape->size + member(other).shape->size) + rounding;
       return other != tile_ && world_.broad_phase.may_overlap(other, inflated(patch, reach));
     });
+  }
+
+ private:
+  surface::Member<D> member(std::uint32_t index) const {
+    return {&world_.placed[index].shape.data(), world_.placed[index].pose};
+  }
+  double margin() const { return std::max(world_.options.margin, 0.0); }
+
+  template <class Test>
+  bool any_other(const Test& test) const {
+    return std::ranges::any_of(
+        near_, [&](std::uint64_t pair) { return low_half(pair) != tile_ && test(member(low_half(pair))); });
   }
 
   bool is_in_doubt(const Separation<D>& given, bool is_convex) const {
@@ -129,6 +128,16 @@ void mend_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, st
   TileContact<D>(world, a, b, near).mend(finding);
 }
 
+template <int D>
+bool is_clear_of_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, std::span<const std::uint64_t> near,
+                       const Manifold<D>& manifold) {
+  return TileContact<D>(world, a, b, near).is_clear_of_others(manifold);
+}
+
+template bool is_clear_of_seams(const WorldState<2>&, std::uint32_t, std::uint32_t, std::span<const std::uint64_t>,
+                                const Manifold<2>&);
+template bool is_clear_of_seams(const WorldState<3>&, std::uint32_t, std::uint32_t, std::span<const std::uint64_t>,
+                                const Manifold<3>&);
 template void mend_seams(const WorldState<2>&, std::uint32_t, std::uint32_t, std::span<const std::uint64_t>,
                          Finding<2>&);
 template void mend_seams(const WorldState<3>&, std::uint32_t, std::uint32_t, std::span<const std::uint64_t>,

@@ -6,6 +6,7 @@
 #include "core/id_set.hpp"
 #include "pairs/incidence.hpp"
 #include "tamis/core/shared.hpp"
+#include "world/contacts/splice.hpp"
 #include "world/contacts/table.hpp"
 
 namespace tamis {
@@ -33,6 +34,8 @@ class ContactStore {
   std::size_t manifold_count() const { return active_->manifolds.size() + resting_manifolds_; }
   /// Sets `all` to every contact. Its `previous` refers to what `merge` gave before the last `replace_active`.
   void merge(Table& all) const;
+  /// The same but for the anchors, in less time, where `all` is what `merge` gave before the last `replace_active`.
+  void catch_up(Table& all) const { splice(all, *last_active_, *active_); }
 
  private:
   /// The resting contacts of colliders that are not awake yet, in ascending order.
