@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "composite/facet_list.hpp"
 #include "convex/batch.hpp"
 
 namespace tamis {
@@ -22,21 +23,15 @@ std::shared_ptr<const ShapeData<D>> make_composite(ShapeDef<D> def);
 template <int D>
 Aabb<D> composite_bounds(const ShapeData<D>& shape, const Pose<D>& pose);
 
-/// What `contact` gives. With an infinite margin it always answers.
+/// What `contact` gives. With an infinite margin it always answers. `listed` may come from a `resting::FacetBatch`, and only saves time.
 template <int D>
-std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin);
+std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin, composite::Listed listed = {});
 
 /// Appends what `manifolds` gives, and returns what `contact` gives. There is a manifold exactly where there is a
 /// contact.
 template <int D>
 std::optional<Separation<D>> composite_manifolds(const ShapePair<D>& pair, double margin,
-                                                 std::vector<Manifold<D>>& found);
-
-inline constexpr std::size_t pairs_to_prefetch = 16;
-
-/// Brings into the cache what the queries of up to that many pairs will read of large meshes. One query by itself waits
-/// for each level of the tree in turn.
-void prefetch_meshes(std::span<const ShapePair<3>> pairs);
+                                                 std::vector<Manifold<D>>& found, composite::Listed listed = {});
 
 /// Exchanges a and b.
 template <int D>

@@ -1,73 +1,11 @@
 #include "composite/facets.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "composite/field/cells.hpp"
 #include "composite/parts.hpp"
-#include "spatial/static_overlaps.hpp"
 
 namespace tamis::composite {
-namespace {
-
-constexpr std::size_t most_to_list = 128;
-
-bool list_mesh_facets(const PartsData<3>& mesh, const Aabb3& box, FacetList& found) {
-  std::array<std::uint32_t, most_to_list> items;
-  const std::optional<std::size_t> count = list_overlaps(mesh.tree, box, items);
-  if (!count) return false;
-  const std::span<const std::uint32_t> listed = std::span(items).first(*count);
-  for (const std::uint32_t index : listed) {
-    Facet& facet = found.append();
-    for (std::size_t i = 0; i < 3; ++i) facet.corners[i] = mesh.points[mesh.triangles[index][i]];
-    facet.index = index;
-  }
-  return true;
-}
-
-/// So few cells are quicker to read one by one than to find through the tree's ranges.
-[[gnu::flatten]] bool list_field_facets(const field::FieldData& field, const Aabb3& box, FacetList& found) {
-  const field::Area area = field::cells_under(field, box);
-  if (area.empty()) return true;
-  const auto cells = static_cast<std::size_t>(area.last_row - area.first_row + 1) *
-                     static_cast<std::size_t>(area.last_column - area.first_column + 1);
-  if (2 * cells > most_to_list) return false;
-  for (int row = area.first_row; row <= area.last_row; ++row) {
-    for (const int column : {area.first_column, area.last_column}) {
-      const field::Node& tile = field.tile(row, column);
-      const double* first = &field::first_sample(tile, row, column);
-      hwy::Prefetch(first);
-      hwy::Prefetch(first + tile.stride);
-    }
-  }
-  bool has_wall = false;
-  for (int row = area.first_row; row <= area.last_row; ++row) {
-    for (int column = area.first_column; column <= area.last_column; ++column) {
-      const field::Cell cell = field::cell_in(field.tile(row, column), row, column);
-      const double floor = cell.may_have_walls ? field::floor_under(field, box) : 0;
-      field::for_each_facet_of(field, cell, floor, [&](std::uint32_t index, const Corners<3>& corners) {
-        if (index % field::facets_per_part != 0) {
-          has_wall = has_wall || overlaps(box_around<3>(corners), box);
-          return;
-        }
-        Facet& facet = found.append();
-        for (std::size_t i = 0; i < 3; ++i) facet.corners[i] = {corners[i].x, corners[i].y, corners[i].z};
-        facet.index = index;
-        const Aabb3 own = box_around<3>(corners);
-        if (std::max(own.lo.y - box.hi.y, box.lo.y - own.hi.y) > 0) found.pop_back();
-      });
-    }
-  }
-  return !has_wall;
-}
-
-}  // namespace
-
-bool list_facets(const ShapeData<3>& shape, const Aabb3& box, FacetList& found) {
-  if (shape.type == ShapeType::heightfield) return list_field_facets(field::as_field(shape), box, found);
-  return list_mesh_facets(as<PartsData>(shape), box, found);
-}
 
 template <int D>
 void for_each_facet(const ShapeData<D>& shape, const Aabb<D>& box,

@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdint>
 
-#include "convex/inline_vector.hpp"
 #include "convex/shape_data.hpp"
 #include "spatial/static_tree.hpp"
 #include "tamis/core/function_ref.hpp"
@@ -20,16 +19,6 @@ using Corners = std::array<Vec<D>, std::size_t{D}>;
 template <int D>
 void for_each_facet(const ShapeData<D>& shape, const Aabb<D>& box,
                     FunctionRef<void(std::uint32_t index, const Corners<D>&)> visit);
-
-struct Facet {
-  Corners<3> corners;
-  std::uint32_t index;
-};
-using FacetList = convex::InlineVector<Facet, 48>;
-
-/// Fills an empty list with at least the facets that meet a small box, the same on every CPU. Returns false where there
-/// are more than about a hundred, or a heightfield's wall is among them.
-bool list_facets(const ShapeData<3>& shape, const Aabb3& box, FacetList& found);
 
 /// Visits at least the facets in a moving box's way, roughly from near to far. The visitor returns the limit on t from
 /// there on, or `StaticTree<3>::stop`.

@@ -34,8 +34,15 @@ class InlineVector {
     if (size_ == capacity_) grow();
     return *new (static_cast<void*>(data_ + size_++)) T;
   }
+  template <class... Members>
+  T& emplace_back(const Members&... members) {
+    if (size_ == capacity_) grow();
+    return *new (static_cast<void*>(data_ + size_++)) T{members...};
+  }
   void push_back(T item) { append() = item; }
   void pop_back() { --size_; }
+  /// Without a branch.
+  void pop_back_if(bool goes) { size_ -= static_cast<std::size_t>(goes); }
   void clear() { size_ = 0; }
 
  private:

@@ -24,20 +24,20 @@ constexpr std::size_t most_nodes = 512;
 /// How far ahead in the queue nodes are fetched.
 constexpr std::size_t lead = 12;
 
-/// Sets `count` to the number of items, and returns whether those are all.
-bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_count, std::span<std::uint32_t> found,
-                     std::size_t& count) {
+/// Returns whether it has been through all nodes.
+bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_count, Overlaps* found) {
   const hn::CappedTag<float, Node::width> floats;
   const hn::RebindToUnsigned<decltype(floats)> words;
   const auto item_bit = hn::Set(words, Node::item_bit);
   std::array<std::uint32_t, most_nodes + Node::width> queue, box_of;
   for (std::uint32_t box = 0; box < box_count; ++box) queue[box] = 0, box_of[box] = box;
-  std::size_t items = 0, next = 0, end = box_count;
-  for (; next < end && end <= most_nodes && items + Node::width <= found.size(); ++next) {
+  std::size_t next = 0, end = box_count;
+  for (; next < end && end <= most_nodes; ++next) {
     const auto* ahead = reinterpret_cast<const char*>(&nodes[queue[std::min(next + lead, end - 1)]]);
     for (std::size_t line = 0; line < sizeof(Node); line += alignof(Node)) hwy::Prefetch(ahead + line);
     const Node& node = nodes[queue[next]];
     const std::uint32_t box = box_of[next];
+    Overlaps& own = found[box];
     for (std::size_t first = 0; first < Node::width; first += hn::Lanes(floats)) {
       auto overlaps = hn::FirstN(floats, Node::width);
       for (std::size_t low = 0; low < 6; low += 2) {
@@ -49,14 +49,13 @@ bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_coun
       const auto children = hn::Load(words, &node.children[first]);
       const auto is_item = hn::TestBit(children, item_bit), is_met = hn::RebindMask(words, overlaps);
       const auto met_items = hn::And(is_item, is_met), met_nodes = hn::AndNot(is_item, is_met);
-      hn::StoreU(hn::Compress(hn::Xor(children, item_bit), met_items), words, &found[items]);
+      hn::StoreU(hn::Compress(hn::Xor(children, item_bit), met_items), words, &own.items[std::min(own.count, Overlaps::most)]);
       hn::StoreU(hn::Compress(children, met_nodes), words, &queue[end]);
       hn::StoreU(hn::Set(words, box), words, &box_of[end]);
-      items += hn::CountTrue(words, met_items);
+      own.count += hn::CountTrue(words, met_items);
       end += hn::CountTrue(words, met_nodes);
     }
   }
-  count = items;
   return next == end;
 }
 
@@ -84,22 +83,15 @@ std::array<float, 6> sides_in(const StaticTree<3>& tree, const Aabb3& box) {
 
 }  // namespace
 
-std::optional<std::size_t> list_overlaps(const StaticTree<3>& tree, const Aabb3& box, std::span<std::uint32_t> found) {
-  const std::array<float, 6> sides = sides_in(tree, box);
-  std::size_t count = 0;
-  if (!HWY_DYNAMIC_DISPATCH(overlaps_kernel)(tree.nodes().data(), &sides, tree.nodes().empty() ? 0 : 1, found, count))
-    return {};
-  return count;
-}
-
-std::size_t list_some_overlaps(const StaticTree<3>& tree, std::span<const Aabb3> boxes,
-                               std::span<std::uint32_t> found) {
+void list_overlaps(const StaticTree<3>& tree, std::span<const Aabb3> boxes, Overlaps* found) {
   std::array<std::array<float, 6>, boxes_at_once> sides;
-  for (std::size_t i = 0; i < boxes.size(); ++i) sides[i] = sides_in(tree, boxes[i]);
-  std::size_t count = 0;
-  HWY_DYNAMIC_DISPATCH(overlaps_kernel)(tree.nodes().data(), sides.data(), tree.nodes().empty() ? 0 : boxes.size(),
-                                        found, count);
-  return count;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    sides[i] = sides_in(tree, boxes[i]);
+    found[i].count = 0;
+  }
+  if (tree.nodes().empty()) return;
+  if (HWY_DYNAMIC_DISPATCH(overlaps_kernel)(tree.nodes().data(), sides.data(), boxes.size(), found)) return;
+  for (Overlaps& overlaps : std::span(found, boxes.size())) overlaps.count = Overlaps::most + 1;
 }
 
 }  // namespace tamis

@@ -2,7 +2,7 @@
 
 // The facets that are near a convex shape, each with its own gap. All is in the frame of the mesh or heightfield.
 
-#include "composite/facets.hpp"
+#include "composite/facet_list.hpp"
 #include "composite/surface/element.hpp"
 #include "convex/inline_vector.hpp"
 #include "convex/polytope/polytope.hpp"

@@ -10,14 +10,27 @@ Neighbourhood::Neighbourhood(const surface::Scene<3>& of_scene, const Body& of_b
     : scene(of_scene),
       body(of_body),
       reach(margin + 2 * scene.touching()),
+      margin_(margin),
       // Any deeper, and a thin body might leave on a facet's other side.
       max_depth_(std::min(contact_range(scene), (body.core.inner_radius + body.radius()) / 2)) {}
+
+Aabb3 Neighbourhood::box_of(const surface::Scene<3>& scene, double margin) {
+  const double range = std::max(margin, contact_range(scene)) + 2 * scene.touching();
+  return inflated(convex_bounds(*scene.b.shape, scene.b.pose), range + scene.noise);
+}
+
+composite::Listed Neighbourhood::list_facets() {
+  const Aabb3 box = box_of(scene, margin_);
+  composite::FacetRange range;
+  composite::list_facets(*scene.a[0].shape, {&box, 1}, own_list_, &range);
+  return range.in(own_list_);
+}
 
 [[gnu::flatten]] bool Neighbourhood::find_facets(double covered) {
   covered_ = covered;
   near_.clear();
   order_.clear();
-  if (!find_near_facets(body, {in_box_.begin(), in_box_.size()}, covered, max_depth_, near_)) return false;
+  if (!find_near_facets(body, in_box_, covered, max_depth_, near_)) return false;
   const ShapeData<3>& mesh = *scene.a[0].shape;
   for (NearFacet& facet : near_) {
     facet.center = (facet.corners[0] + facet.corners[1] + facet.corners[2]) * (1.0 / 3);
@@ -83,11 +96,10 @@ bool Neighbourhood::is_plain_touch() const {
   });
 }
 
-Answer Neighbourhood::find_contact() {
-  // The box is the same for all small margins, so that they give up on the same scenes.
-  const double range = std::max(reach, contact_range(scene) + 2 * scene.touching());
-  const Aabb3 box = inflated(convex_bounds(*scene.b.shape, scene.b.pose), range + scene.noise);
-  if (!composite::list_facets(*scene.a[0].shape, box, in_box_)) return {};
+Answer Neighbourhood::find_contact(composite::Listed listed) {
+  if (!listed || margin_ > contact_range(scene)) listed = list_facets();
+  if (!listed) return {};
+  in_box_ = *listed;
   if (!find_facets(std::max(reach, max_depth_ / 4))) return {};
   find_deepest();
   if (deepest_ == nullptr) return {!scene.is_enclosed({})};

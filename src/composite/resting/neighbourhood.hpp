@@ -14,8 +14,12 @@ class Neighbourhood {
   /// Up to this distance, the contact is found here.
   static double contact_range(const surface::Scene<3>& scene) { return 0.1 * scene.b.shape->size; }
 
-  /// The contact, if there is one within the margin. Call it first.
-  Answer find_contact();
+  /// The box whose facets count. It is the same for all margins up to `contact_range`, so that they give up on the same
+  /// scenes.
+  static Aabb3 box_of(const surface::Scene<3>& scene, double margin);
+
+  /// The contact, if there is one within the margin. Call it first. `listed` are the facets for a margin of zero.
+  Answer find_contact(composite::Listed listed);
   /// The facet whose own gap the contact is.
   NearFacet& deepest() const { return *deepest_; }
 
@@ -30,14 +34,16 @@ class Neighbourhood {
   const double reach;
 
  private:
+  composite::Listed list_facets();
   bool find_facets(double covered);
   void find_deepest();
   bool is_plain_touch() const;
   bool is_freed_by(const Vec3& normal, double depth);
 
-  const double max_depth_;
+  const double margin_, max_depth_;
   double covered_ = 0;  // `near_` has all that is this near
-  composite::FacetList in_box_;
+  std::span<const composite::Facet> in_box_;
+  composite::FacetList own_list_;
   NearFacets near_;
   convex::InlineVector<NearFacet*, 24> order_;
   NearFacet* deepest_ = nullptr;

@@ -14,7 +14,7 @@ constexpr double least_radius = 1e-2;
 template <class Use>
 Answer with_neighbourhood(const surface::Scene<3>& scene, double margin, const Use& use) {
   const ShapeData<3>& shape = *scene.b.shape;
-  if (scene.a[0].shape->type == ShapeType::compound || shape.core > Core::polytope) return {};
+  if (!may_rest(scene)) return {};
   const polytope::CoreTables tables(shape);
   const bool is_round = shape.core <= Core::segment;
   if (is_round ? shape.radius < least_radius * shape.size : tables.view().edges.empty()) return {};
@@ -32,18 +32,18 @@ Answer within(double margin, Answer answer) {
 
 }  // namespace
 
-Answer find_contact(const surface::Scene<3>& scene, double margin) {
+Answer find_contact(const surface::Scene<3>& scene, double margin, composite::Listed listed) {
   const double range = Neighbourhood::contact_range(scene);
   return with_neighbourhood(scene, std::min(margin, range), [&](Neighbourhood& around) {
-    const Answer answer = around.find_contact();
+    const Answer answer = around.find_contact(listed);
     return answer.contact || margin <= range ? within(margin, answer) : Answer{};
   });
 }
 
-Answer find_manifolds(const surface::Scene<3>& scene, double margin, std::vector<Manifold<3>>& found) {
+Answer find_manifolds(const surface::Scene<3>& scene, double margin, composite::Listed listed, std::vector<Manifold<3>>& found) {
   if (margin > widest_margin * scene.b.shape->size) return {};
   return with_neighbourhood(scene, margin, [&](Neighbourhood& around) {
-    const Answer answer = within(margin, around.find_contact());
+    const Answer answer = within(margin, around.find_contact(listed));
     if (!answer.contact) return answer;
     ContactPlanes sorted;
     return sorted.find(around) && add_manifolds(around, sorted, answer.contact->distance, margin, found) ? answer

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "composite/composite.hpp"
-#include "composite/composite_data.hpp"
 #include "composite/resting/resting.hpp"
 #include "composite/surface/depth.hpp"
+#include "composite/surface/pair_frame.hpp"
 #include "composite/surface/patches.hpp"
 
 namespace tamis::surface {
@@ -82,9 +82,9 @@ std::optional<Verdict<D>> judge(ContactSet<D>& set) {
 }
 
 template <int D>
-std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin) {
+std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin, composite::Listed listed) {
   if constexpr (D == 3) {
-    if (const resting::Answer answer = resting::find_contact(scene, margin); answer.is_sure) return answer.contact;
+    if (const resting::Answer answer = resting::find_contact(scene, margin, listed); answer.is_sure) return answer.contact;
   }
   double reach = std::max(margin, 0.0);
   // A long way is searched from near to far; all that is within it is gathered only where that is little.
@@ -161,13 +161,13 @@ bool share_distance(double distance, double rounding, std::span<Manifold<D>> man
 }
 
 template <int D>
-std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found) {
+std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found, composite::Listed listed) {
   std::optional<Verdict<D>> verdict;
   if constexpr (D == 3) {
-    resting::Answer answer = resting::find_manifolds(scene, margin, found);
+    resting::Answer answer = resting::find_manifolds(scene, margin, listed, found);
     if (answer.is_sure) return answer.contact;
     // The contact must have the bits that it has without manifolds.
-    answer = resting::find_contact(scene, margin);
+    answer = resting::find_contact(scene, margin, listed);
     if (answer.contact) verdict = {*answer.contact};
     if (answer.is_sure && !verdict) return {};
   }
@@ -195,82 +195,23 @@ std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, 
   return contact;
 }
 
-/// A pair as a scene in the frame of one of its composites. That is the same one in either order, so that swapping the
-/// shapes mirrors the answer.
-template <int D>
-class PairFrame {
- public:
-  [[gnu::flatten]] explicit PairFrame(const ShapePair<D>& pair)
-      : is_swapped_(pair.a->core != Core::composite ||
-                    (pair.b->core == Core::composite && key(*pair.a, *pair.pose_a) < key(*pair.b, *pair.pose_b))),
-        pose_(is_swapped_ ? *pair.pose_b : *pair.pose_a),
-        surface_{is_swapped_ ? pair.b : pair.a, {}},
-        scene_({&surface_, 1},
-               {is_swapped_ ? pair.a : pair.b, to_local(pose_, is_swapped_ ? *pair.pose_a : *pair.pose_b)},
-               noise(*pair.pose_a, *pair.pose_b)) {}
-
-  const Scene<D>& scene() const { return scene_; }
-
-  std::optional<Separation<D>> in_world(std::optional<Separation<D>> contact) const {
-    if (!contact) return {};
-    if (pose_ != Pose<D>{}) {
-      contact->normal = pose_.rotation * contact->normal;
-      contact->point_a = pose_ * contact->point_a;
-      contact->point_b = pose_ * contact->point_b;
-    }
-    contact->normal += Vec<D>{};  // adding zero turns -0 into 0
-    return is_swapped_ ? mirrored(*contact) : contact;
-  }
-
-  void put_in_world(Manifold<D>& manifold) const {
-    if (pose_ != Pose<D>{}) {
-      manifold.normal = pose_.rotation * manifold.normal;
-      for (ManifoldPoint<D>& point : std::span(manifold.points).first(manifold.count)) {
-        point.point_a = pose_ * point.point_a;
-        point.point_b = point.point_a + manifold.normal * point.distance;
-      }
-    }
-    manifold.normal += Vec<D>{};
-    if (is_swapped_) mirror(manifold);
-  }
-
- private:
-  static auto key(const ShapeData<D>& shape, const Pose<D>& pose) {
-    const std::uint64_t pieces = as<CompositeData>(shape).pieces;
-    const Vec<D>& at = pose.position;
-    const Vec<D> turned = pose.rotation * Vec<D>::all(1);
-    return std::tuple(shape.type == ShapeType::heightfield, pieces, shape.size, at.x, at.y, at[D - 1], turned.x,
-                      turned.y);
-  }
-
-  static double noise(const Pose<D>& a, const Pose<D>& b) {
-    return epsilon * (0.5 * (max_component(abs(a.position)) + max_component(abs(b.position))) +
-                      2 * max_component(abs(b.position - a.position)));
-  }
-
-  bool is_swapped_;
-  const Pose<D>& pose_;
-  Member<D> surface_;
-  Scene<D> scene_;
-};
-
 }  // namespace
 }  // namespace tamis::surface
 
 namespace tamis {
 
 template <int D>
-std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin) {
+std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin, composite::Listed listed) {
   const surface::PairFrame<D> frame(pair);
-  return frame.in_world(surface::contact_in(frame.scene(), margin));
+  return frame.in_world(surface::contact_in(frame.scene(), margin, listed));
 }
 
 template <int D>
 std::optional<Separation<D>> composite_manifolds(const ShapePair<D>& pair, double margin,
-                                                 std::vector<Manifold<D>>& found) {
+  std::vector<Manifold<D>>& found, composite::Listed listed) {
   const surface::PairFrame<D> frame(pair);
   const std::size_t first = found.size();
-  const std::optional<Separation<D>> contact = surface::manifolds_in(frame.scene(), margin, found);
+  const std::optional<Separation<D>> contact = surface::manifolds_in(frame.scene(), margin, found, listed);
   const std::span<Manifold<D>> added = std::span(found).subspan(first);
   for (Manifold<D>& manifold : added) frame.put_in_world(manifold);
   // Two parts may have several manifolds, which go by depth and place.
@@ -283,9 +224,9 @@ std::optional<Separation<D>> composite_manifolds(const ShapePair<D>& pair, doubl
   return frame.in_world(contact);
 }
 
-template std::optional<Separation<2>> composite_contact(const ShapePair<2>&, double);
-template std::optional<Separation<3>> composite_contact(const ShapePair<3>&, double);
-template std::optional<Separation<2>> composite_manifolds(const ShapePair<2>&, double, std::vector<Manifold<2>>&);
-template std::optional<Separation<3>> composite_manifolds(const ShapePair<3>&, double, std::vector<Manifold<3>>&);
+template std::optional<Separation<2>> composite_contact(const ShapePair<2>&, double, composite::Listed);
+template std::optional<Separation<3>> composite_contact(const ShapePair<3>&, double, composite::Listed);
+template std::optional<Separation<2>> composite_manifolds(const ShapePair<2>&, double, std::vector<Manifold<2>>&, composite::Listed);
+template std::optional<Separation<3>> composite_manifolds(const ShapePair<3>&, double, std::vector<Manifold<3>>&, composite::Listed);
 
 }  // namespace tamis

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "composite/composite.hpp"
+#include "composite/resting/facet_batch.hpp"
 #include "tamis/core/interrupt.hpp"
 #include "world/contacts/recycling.hpp"
 #include "world/state.hpp"
@@ -67,7 +68,7 @@ class NarrowPhase {
   struct Item {
     const Placed<D>*a, *b;
     PairHint* hint;
-    std::uint32_t place;  ///< among the convex pairs, or where it is recycled, of its first old manifold
+    std::uint32_t place;  ///< among the convex pairs or in `facets_`; where it is recycled, of its first old manifold
     Route route;
   };
 
@@ -89,13 +90,13 @@ class NarrowPhase {
     } else {
       convex_contacts<D>({convex_.data(), convex_count}, margin_, answers_.items.data());
     }
-    for (std::size_t i = 0, prefetched = 0; i < pairs.size(); ++i) {
+    for (std::size_t i = 0, listed = 0; i < pairs.size(); ++i) {
       if (items_[i].route == Route::convex || stands_as_found(pairs[i], items_[i])) {
         write_convex(pairs[i], items_[i]);
       } else if (items_[i].route == Route::recycled) {
         write_recycled(pairs[i], items_[i]);
       } else {
-        if (i >= prefetched) prefetched = prefetch_composites(i, pairs.size());
+        if (i >= listed) listed = list_facets(i, pairs.size());
         write_any(pairs[i], items_[i]);
       }
       if (i < later.size()) look_up(later[i], items_[i]);
@@ -191,14 +192,14 @@ class NarrowPhase {
   }
 
   /// Takes the next few composite pairs among the items from `first` to `end`, and returns how far it got.
-  std::size_t prefetch_composites(std::size_t first, std::size_t end) const {
+  std::size_t list_facets(std::size_t first, std::size_t end) {
     if constexpr (D == 3) {
-      std::array<ShapePair<3>, pairs_to_prefetch> some;
-      std::size_t count = 0;
+      std::array<ShapePair<3>, resting::FacetBatch::size> some;
+      std::uint32_t count = 0;
       for (; first < end && count < some.size(); ++first) {
-        if (items_[first].route == Route::composite) some[count++] = shapes_of(items_[first]);
+        if (items_[first].route == Route::composite) some[items_[first].place = count++] = shapes_of(items_[first]);
       }
-      prefetch_meshes({some.data(), count});
+      facets_.list({some.data(), count});
       return first;
     }
     return end;
@@ -207,8 +208,9 @@ class NarrowPhase {
   void find_any(const Item& item) {
     finding_.manifolds.clear();
     if (item.route == Route::composite) {
-      finding_.contact = makes_manifolds ? composite_manifolds(shapes_of(item), margin_, finding_.manifolds)
-                                         : composite_contact(shapes_of(item), margin_);
+      const composite::Listed listed = D == 3 ? facets_.of(item.place) : std::nullopt;
+      finding_.contact = makes_manifolds ? composite_manifolds(shapes_of(item), margin_, finding_.manifolds, listed)
+                                         : composite_contact(shapes_of(item), margin_, listed);
     } else if constexpr (makes_manifolds) {
       const Manifold<D>& manifold = answers_.items[item.place];
       const ManifoldPoint<D>& deepest = manifold.points[0];
@@ -222,6 +224,7 @@ class NarrowPhase {
 
   [[gnu::noinline]] void write_any(std::uint64_t key, const Item& item) {
     poll_interrupt();
+    writer_.prefetch_old();
     find_any(item);
     const bool has_rules = finding_.contact && rules_.may_apply(high_half(key), low_half(key));
     if (has_rules) rules_.apply(high_half(key), low_half(key), finding_);
@@ -258,6 +261,7 @@ class NarrowPhase {
   Touch like_;
   NarrowPhaseCounts counts_;
   Finding<D> finding_;
+  resting::FacetBatch facets_;
   std::array<Item, batch_size> items_;
   std::array<ShapePair<D>, batch_size> convex_;
   Unset<Answer> answers_;

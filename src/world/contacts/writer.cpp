@@ -1,5 +1,7 @@
 #include "world/contacts/writer.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 #include "pairs/incidence.hpp"
@@ -18,6 +20,16 @@ void ContactWriter<D>::pass_to(std::uint64_t key) {
     } while (kept && key_ < key && lasts());
     if (kept) table_.append(old_, first, at_, old_.point_at(first));
   }
+}
+
+template <int D>
+void ContactWriter<D>::prefetch_old() const {
+  const auto prefetch = [](const auto& rows, std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count && !rows.empty(); ++i) hwy::Prefetch(&rows[std::min(i, rows.size() - 1)]);
+  };
+  prefetch(old_.contacts, at_.contact + 1, 2);
+  prefetch(old_.manifolds, at_.manifold + 1, 8);
+  prefetch(old_.points, old_.point_at(at_), 16);
 }
 
 template <int D>

@@ -73,6 +73,8 @@ class ContactWriter {
     }
   }
 
+  /// Asks for the next old rows. Between slow tests they are read too seldom for the CPU to fetch them by itself.
+  void prefetch_old() const;
   /// Writes a contact that has these rows in another table.
   void copy(const ContactTable<D>& from, Position begin, Position end);
   /// Deals with the old contacts before this key. Call it last, with the key at which the next writer starts.
