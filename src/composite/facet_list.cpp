@@ -27,7 +27,7 @@ void list_mesh_facets(const PartsData<3>& mesh, std::span<const Aabb3> boxes, Fa
   }
 }
 
-void prefetch_samples(const field::FieldData& field, const field::Area& area) {
+[[gnu::always_inline]] inline void prefetch_samples(const field::FieldData& field, const field::Area& area) {
   for (int row = area.first_row; row <= area.last_row; ++row) {
     for (const int column : {area.first_column, area.last_column}) {
       const field::Node& tile = field.tile(row, column);

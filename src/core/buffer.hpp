@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <span>
@@ -41,6 +43,12 @@ class Buffer {
   T& operator[](std::size_t index) { return data_[index]; }
   const T& operator[](std::size_t index) const { return data_[index]; }
   std::span<const T> slice(std::size_t begin, std::size_t end) const { return {data_ + begin, data_ + end}; }
+  /// Asks for the cache lines in which `count` values start. They may lie past the end.
+  /// GCC drops a call that only prefetches, unless it is inlined.
+  [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count = 1) const {
+    if (first + count > capacity_) return;
+    for (std::size_t i = 0; i < count; ++i) hwy::Prefetch(data_ + first + i);
+  }
 
   void reserve(std::size_t count) {
     if (count > capacity_) [[unlikely]] {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -24,6 +25,14 @@ class IdBits {
   void clear() { words_.clear(); }
   void reset(std::uint32_t id) {
     if (id / 64 < words_.size()) words_[id / 64] &= ~(std::uint64_t{1} << id % 64);
+  }
+  /// Takes every id that is set.
+  void reset_all(std::span<const std::uint32_t> ids) {
+    if (ids.size() > words_.size() / 4) {
+      std::ranges::fill(words_, 0);
+    } else {
+      for (const std::uint32_t id : ids) reset(id);
+    }
   }
 
  private:
@@ -60,7 +69,7 @@ class IdSet {
     for (const std::uint32_t id : other.listed_) add(id);
   }
   void clear() {
-    for (const std::uint32_t id : listed_) bits_.reset(id);
+    bits_.reset_all(listed_);
     listed_.clear();
     all_ = 0;
   }

@@ -19,6 +19,11 @@ constexpr std::size_t pairs_per_share = 4096;
 
 bool has_stray(std::uint64_t pair, const IdBits& strays) { return strays.has_either(high_half(pair), low_half(pair)); }
 
+constexpr auto keep_all = [](std::span<const std::uint64_t> some, std::uint64_t* kept) {
+  std::ranges::copy(some, kept);
+  return some.size();
+};
+
 template <class Out>
 void merge_lists(std::span<const std::uint64_t> few, std::span<const std::uint64_t> many, Out* out) {
   assert(is_pair_list(few) && is_pair_list(many));
@@ -71,6 +76,14 @@ void PairCache::mark_moved(std::uint32_t id) {
   mark_stale(id);
 }
 
+void PairCache::mark_moved(std::span<const std::uint32_t> ids) {
+  constexpr std::size_t ahead = 16;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    hwy::Prefetch(&forest_.sieve().members()[ids[std::min(i + ahead, ids.size() - 1)]]);
+    mark_moved(ids[i]);
+  }
+}
+
 void PairCache::mark_all_moved() {
   forest_.mark_all_moved();
   mark_all_stale();
@@ -92,7 +105,7 @@ bool PairCache::search(spatial::Boxes fat_boxes, const Executor& executor, std::
       memory_.spare.reuse().assign(*found);
       settle_spare();
     } else {
-      replace_recent(*found);
+      replace_recent(*found, executor);
     }
     stale_.clear();
   }
@@ -103,20 +116,19 @@ bool PairCache::search(spatial::Boxes fat_boxes, const Executor& executor, std::
   return all(executor).size() <= most;
 }
 
-void PairCache::replace_recent(std::span<const std::uint64_t> found) {
-  List& lasting = memory_.kept_recent;
-  lasting.resize(recent_->size());
-  lasting.resize(keep_if(*recent_, lasting.begin(), [&](std::uint64_t pair) { return !has_member(pair, stale_); }));
-  List& recent = recent_.reuse();
-  recent.resize(lasting.size() + found.size());
-  merge_lists(found, lasting, recent.begin());
+void PairCache::replace_recent(std::span<const std::uint64_t> found, const Executor& executor) {
+  const auto keep_lasting = [this](std::span<const std::uint64_t> some, std::uint64_t* kept) {
+    return keep_if(some, kept, [this](std::uint64_t pair) { return !has_member(pair, stale_); });
+  };
+  merge({*recent_, keep_lasting}, {found, keep_all}, executor, memory_.spare_recent.reuse());
+  std::swap(recent_, memory_.spare_recent);
   stale_.for_each([&](std::uint32_t id) {
     if ((*strays_)[id]) return;
     strays_.edit().cover(forest_.sieve().size());
     strays_.edit().set(id);
   });
-  assert(is_pair_list(recent));
-  assert(std::ranges::all_of(recent, [&](std::uint64_t pair) { return has_stray(pair, *strays_); }));
+  assert(is_pair_list(*recent_));
+  assert(std::ranges::all_of(*recent_, [&](std::uint64_t pair) { return has_stray(pair, *strays_); }));
 }
 
 void PairCache::settle_spare() {
@@ -130,10 +142,6 @@ void PairCache::settle_spare() {
 
 std::span<const std::uint64_t> PairCache::all(const Executor& executor) {
   if (!strays_->empty()) {
-    const auto keep_all = [](std::span<const std::uint64_t> some, std::uint64_t* kept) {
-      std::ranges::copy(some, kept);
-      return some.size();
-    };
     merge(keep_all, executor, memory_.spare.reuse());
     settle_spare();
   }
@@ -151,7 +159,7 @@ void PairCache::select(const IdSet& members, KeepPairs keep, const Executor& exe
   if (!Incidence::pays(members.size(), settled_->size())) return merge(keep_theirs, executor, pairs);
 
   if (!incidence_) incidence_ = Shared<Incidence>(std::in_place, *settled_);
-  List& settled = memory_.kept_settled;
+  List& settled = memory_.kept_many;
   settled.clear();
   members.for_each([&](std::uint32_t id) {
     if ((*strays_)[id]) return;
@@ -163,7 +171,7 @@ void PairCache::select(const IdSet& members, KeepPairs keep, const Executor& exe
   settled.resize(keep(settled, settled.begin()));
   sort_in_place(settled);
   recent_reads_ += recent_->size();
-  List& recent = memory_.kept_recent;
+  List& recent = memory_.kept_few;
   recent.resize(recent_->size());
   recent.resize(keep_theirs(*recent_, recent.begin()));
   pairs.resize(settled.size() + recent.size());
@@ -173,38 +181,41 @@ void PairCache::select(const IdSet& members, KeepPairs keep, const Executor& exe
 
 template <class Out>
 void PairCache::merge(KeepPairs keep, const Executor& executor, Buffer<Out>& pairs) {
-  const List& settled = *settled_;
-  const List& recent = *recent_;
   const IdBits& strays = *strays_;
+  const auto keep_settled = [&](std::span<const std::uint64_t> some, std::uint64_t* kept) {
+    const std::size_t count = keep(some, kept);
+    if (strays.empty()) return count;
+    return keep_if({kept, count}, kept, [&](std::uint64_t pair) { return !has_stray(pair, strays); });
+  };
+  merge({*settled_, keep_settled}, {*recent_, keep}, executor, pairs);
+}
+
+template <class Out>
+void PairCache::merge(Source many, Source few, const Executor& executor, Buffer<Out>& pairs) {
   std::vector<Share>& shares = memory_.shares;
-  shares.resize(settled.size() / pairs_per_share + 1);
-  memory_.kept_settled.resize(settled.size());
-  memory_.kept_recent.resize(recent.size());
-  const auto recent_from = [&](std::size_t place) -> std::size_t {
+  shares.resize(many.pairs.size() / pairs_per_share + 1);
+  memory_.kept_many.resize(many.pairs.size());
+  memory_.kept_few.resize(few.pairs.size());
+  const auto few_from = [&](std::size_t place) -> std::size_t {
     if (place == 0) return 0;
-    return (place <= settled.size() ? std::ranges::upper_bound(recent, settled[place - 1]) : recent.end()) -
-           recent.begin();
+    if (place > many.pairs.size()) return few.pairs.size();
+    return std::ranges::upper_bound(few.pairs, many.pairs[place - 1]) - few.pairs.begin();
+  };
+  const auto kept_of = [](const Source& source, std::size_t begin, std::size_t end, List& room) {
+    return room.slice(begin, begin + source.keep(source.pairs.subspan(begin, end - begin), room.begin() + begin));
   };
   executor.parallel_for(shares.size(), 1, [&](std::size_t share, std::size_t /*end*/, unsigned /*worker*/) {
     const std::size_t begin = share * pairs_per_share, end = begin + pairs_per_share;
-    std::uint64_t* kept = memory_.kept_settled.begin() + begin;
-    std::size_t count = keep(settled.slice(begin, std::min(end, settled.size())), kept);
-    if (!strays.empty()) {
-      count = keep_if({kept, count}, kept, [&](std::uint64_t pair) { return !has_stray(pair, strays); });
-    }
-    shares[share].settled = {kept, count};
-    const std::size_t first_recent = recent_from(begin);
-    kept = memory_.kept_recent.begin() + first_recent;
-    shares[share].recent = {kept, keep(recent.slice(first_recent, recent_from(end)), kept)};
+    shares[share].many = kept_of(many, begin, std::min(end, many.pairs.size()), memory_.kept_many);
+    shares[share].few = kept_of(few, few_from(begin), few_from(end), memory_.kept_few);
   });
 
   std::size_t total = 0;
-  for (Share& share : shares)
-    share.destination = std::exchange(total, total + share.settled.size() + share.recent.size());
+  for (Share& share : shares) share.destination = std::exchange(total, total + share.many.size() + share.few.size());
   pairs.resize(total);
-  executor.parallel_for(shares.size(), 4, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+  executor.parallel_for(shares.size(), 2, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
     for (const Share& share : std::span(shares).subspan(begin, end - begin)) {
-      merge_lists(share.recent, share.settled, pairs.begin() + share.destination);
+      merge_lists(share.few, share.many, pairs.begin() + share.destination);
     }
   });
 }

@@ -31,6 +31,7 @@ class PairCache {
   void forget_body(std::uint32_t body) { forest_.forget_body(body); }
   /// The member has a new fat box.
   void mark_moved(std::uint32_t id);
+  void mark_moved(std::span<const std::uint32_t> ids);
   void mark_all_moved();
   void mark_stale(std::uint32_t id) { stale_.add(id); }
   void mark_all_stale() { stale_.add_all(forest_.sieve().size()); }
@@ -52,24 +53,32 @@ class PairCache {
 
  private:
   using List = Buffer<std::uint64_t>;
-  /// What one range of the settled pairs gives, with the recent pairs that fall into that range.
+  struct Source {
+    std::span<const std::uint64_t> pairs;
+    KeepPairs keep;
+  };
+  /// What one range of a long list gives, with the pairs of a short one that fall into that range.
   struct Share {
-    std::span<const std::uint64_t> settled, recent;
+    std::span<const std::uint64_t> many, few;
     std::size_t destination = 0;
   };
   struct Memory {
     PairSearch search;
-    List kept_settled, kept_recent;
-    Shared<List> spare;
+    List kept_many, kept_few;
+    Shared<List> spare, spare_recent;
     std::vector<Share> shares;
   };
 
   bool searches_all() const;
-  void replace_recent(std::span<const std::uint64_t> found);
+  void replace_recent(std::span<const std::uint64_t> found, const Executor& executor);
   /// Makes `memory_.spare` the settled pairs, with no recent ones.
   void settle_spare();
+  /// Sets `pairs` to those that `keep` wants of the settled and recent ones.
   template <class Out>
   void merge(KeepPairs keep, const Executor& executor, Buffer<Out>& pairs);
+  /// Sets `pairs` to what is wanted of each of two ascending lists, in order.
+  template <class Out>
+  void merge(Source many, Source few, const Executor& executor, Buffer<Out>& pairs);
 
   Forest forest_;
   IdSet stale_;

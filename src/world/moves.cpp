@@ -76,38 +76,44 @@ template <int D>
 template <class Place>
 void WorldState<D>::move(std::span<const Collider> colliders, std::span<const Place> places, bool may_repeat) {
   constexpr std::size_t grain = 2048;
+  const auto writer_for = [this](MoveNotes& notes) {
+    return PoseWriter(*this, [&notes](std::uint32_t index, bool escaped) {
+      notes.moved.push_back(index);
+      notes.escaped.push_back(index);
+      notes.escaped.resize(notes.escaped.size() - (escaped ? 0 : 1));  // a branch could not be predicted
+    });
+  };
+  move_notes.resize(options.executor.threads());
   // Of several poses for one collider the last counts, so those are set in order.
   if (may_repeat || options.executor.threads() == 1 || colliders.size() <= grain) {
-    auto writer = serial_writer(*this);
+    auto writer = writer_for(move_notes[0]);
     for (std::size_t i = 0; i < colliders.size(); ++i) writer.move(colliders[i].index, places[i]);
-    return;
-  }
-
-  move_notes.resize(options.executor.threads());
-  options.executor.parallel_for(colliders.size(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
-    MoveNotes& notes = move_notes[worker];
-    PoseWriter writer(*this, [&notes](std::uint32_t index, bool escaped) {
-      (escaped ? notes.escaped : notes.moved).push_back(index);
-    });
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::uint32_t index = colliders[i].index;
-      // Only one thread may copy a page that a copy of the world shares.
-      if (placed.is_shared(index) || broad_phase.is_shared(index) ||
-          (body_of(index) != Sieve::none && attachments.is_shared(index))) {
-        notes.passed_over.push_back(i);
-      } else {
-        writer.move(index, places[i]);
+  } else {
+    options.executor.parallel_for(colliders.size(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
+      auto writer = writer_for(move_notes[worker]);
+      for (std::size_t i = begin; i < end; ++i) {
+        const std::uint32_t index = colliders[i].index;
+        // Only one thread may copy a page that a copy of the world shares.
+        if (placed.is_shared(index) || broad_phase.is_shared(index) ||
+            (body_of(index) != Sieve::none && attachments.is_shared(index))) {
+          move_notes[worker].passed_over.push_back(i);
+        } else {
+          writer.move(index, places[i]);
+        }
       }
-    }
-  });
-  auto writer = serial_writer(*this);
+    });
+  }
+  std::size_t moved = 0;
   for (MoveNotes& notes : move_notes) {
-    for (const std::uint32_t index : notes.moved) note_edit(index);
-    for (const std::uint32_t index : notes.escaped) {
-      broad_phase.cache().mark_moved(index);
-      note_edit(index);
-    }
+    auto writer = writer_for(notes);
     for (const std::size_t i : notes.passed_over) writer.move(colliders[i].index, places[i]);
+    moved += notes.moved.size();
+  }
+  const bool moved_all = !may_repeat && moved == placed.size() && static_count == 0;
+  if (moved_all) edits.colliders.add_all(moved);
+  for (MoveNotes& notes : move_notes) {
+    if (!moved_all) std::ranges::for_each(notes.moved, [this](std::uint32_t index) { note_edit(index); });
+    if (!notes.escaped.empty()) broad_phase.cache().mark_moved(notes.escaped);
     notes.moved.clear();
     notes.escaped.clear();
     notes.passed_over.clear();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -22,6 +24,14 @@ struct Placed {
   std::uint64_t user_data = 0;
   std::uint32_t generation = 0, class_id = 0;
 };
+
+/// In 3D it may lie on three cache lines.
+template <int D>
+[[gnu::always_inline]] inline void prefetch(const Placed<D>& placed) {
+  hwy::Prefetch(&placed.pose);
+  if constexpr (D == 3) hwy::Prefetch(&placed.shape);
+  hwy::Prefetch(&placed.class_id);
+}
 
 /// Where a collider with this pose on a body is in the world.
 template <int D>
@@ -53,7 +63,7 @@ struct Edits {
 
 /// What a thread leaves to be done after it has moved its share of a batch.
 struct alignas(64) MoveNotes {
-  std::vector<std::uint32_t> moved, escaped;  ///< colliders; the second left their fat box
+  Buffer<std::uint32_t> moved, escaped;  ///< colliders, and those of them that left their fat box
   std::vector<std::size_t> passed_over;       ///< places in the batch
 };
 

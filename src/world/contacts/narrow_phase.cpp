@@ -2,11 +2,8 @@
 
 #include "world/contacts/narrow_phase.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <memory>
 
 #include "composite/composite.hpp"
@@ -76,8 +73,7 @@ class NarrowPhase {
     item.a = &world_.placed[high_half(key)];
     item.b = &world_.placed[low_half(key)];
     // The pairs ascend by a, so only b is anywhere in memory.
-    hwy::Prefetch(&item.b->pose);
-    hwy::Prefetch(&item.b->class_id);
+    prefetch(*item.b);
   }
 
   /// Takes pairs that have been looked up, and looks up a batch of the later ones while it writes.
@@ -156,8 +152,7 @@ class NarrowPhase {
   }
 
   void add_manifold(const Touch& touch, const Item& item, const Manifold<D>& manifold, bool may_recycle) {
-    // Copying the unused points too spares a loop whose length could not be predicted.
-    std::memcpy(writer_.add_manifold(touch, manifold), manifold.points.data(), sizeof manifold.points);
+    writer_.add_manifold(touch, manifold);
     ++counts_.made;
     if (!recycles_) return;
     ManifoldAnchor<D>& anchor = *output_.table.anchors.extend(1);
@@ -184,10 +179,9 @@ class NarrowPhase {
     if constexpr (makes_manifolds) {
       if (answer.count == 0) return;
       add_manifold(open(key, item), item, answer, item.route == Route::convex);
-      writer_.link_points(1);
+      writer_.link_points(answer);
     } else if (answer) {
-      const Touch touch = open(key, item);
-      output_.table.contacts.push_back({touch, *answer});
+      writer_.add_contact(open(key, item), *answer);
     }
   }
 
@@ -224,14 +218,12 @@ class NarrowPhase {
 
   [[gnu::noinline]] void write_any(std::uint64_t key, const Item& item) {
     poll_interrupt();
-    writer_.prefetch_old();
     find_any(item);
     const bool has_rules = finding_.contact && rules_.may_apply(high_half(key), low_half(key));
     if (has_rules) rules_.apply(high_half(key), low_half(key), finding_);
     if (!finding_.contact) return;
     const Touch touch = open(key, item);
-    if (!makes_manifolds || item.route == Route::composite)
-      output_.table.contacts.push_back({touch, *finding_.contact});
+    if (!makes_manifolds || item.route == Route::composite) writer_.add_contact(touch, *finding_.contact);
     if constexpr (makes_manifolds) {
       for (const Manifold<D>& manifold : finding_.manifolds) add_manifold(touch, item, manifold, !has_rules);
       writer_.link_points(finding_.manifolds.size());

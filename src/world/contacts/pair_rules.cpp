@@ -1,7 +1,5 @@
 #include "world/contacts/pair_rules.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -61,9 +59,7 @@ void PairRules<D>::prepare(const WorldState<D>& world, std::span<const std::uint
       const bool a_is_static = world.is_static(high_half(pair));
       if (a_is_static == world.is_static(low_half(pair))) continue;
       statics_near_.push_back(a_is_static ? std::rotl(pair, 32) : pair);
-      const Placed<D>& tile = world.placed[low_half(statics_near_.back())];
-      hwy::Prefetch(&tile.pose);
-      hwy::Prefetch(&tile.class_id);
+      prefetch(world.placed[low_half(statics_near_.back())]);
     }
     sort_in_place(statics_near_);
     keep_blockers_of_many();

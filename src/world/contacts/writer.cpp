@@ -1,7 +1,5 @@
 #include "world/contacts/writer.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "pairs/incidence.hpp"
@@ -23,44 +21,38 @@ void ContactWriter<D>::pass_to(std::uint64_t key) {
 }
 
 template <int D>
-void ContactWriter<D>::prefetch_old() const {
-  const auto prefetch = [](const auto& rows, std::size_t first, std::size_t count) {
-    for (std::size_t i = first; i < first + count && !rows.empty(); ++i) hwy::Prefetch(&rows[std::min(i, rows.size() - 1)]);
-  };
-  prefetch(old_.contacts, at_.contact + 1, 2);
-  prefetch(old_.manifolds, at_.manifold + 1, 8);
-  prefetch(old_.points, old_.point_at(at_), 16);
-}
-
-template <int D>
 void ContactWriter<D>::copy(const ContactTable<D>& from, Position begin, Position end) {
   open(*from.touch_at(begin));
-  const std::size_t points_before = table_.points.size();
   --table_.count;  // appending counts it again
   table_.append(from, begin, end, 0);
-  table_.previous.resize(points_before);
   if (end.manifold > begin.manifold) link_points(end.manifold - begin.manifold);
 }
 
 template <int D>
-void ContactWriter<D>::link_many(std::size_t count) {
+void ContactWriter<D>::link_points(std::size_t count) {
+  table_.previous.resize(table_.points.size());
   const std::span<const ContactManifold<D>> now =
       table_.manifolds.slice(table_.manifolds.size() - count, table_.manifolds.size());
   std::fill(table_.previous.begin() + now.front().first_point, table_.previous.end(), new_point);
   if (old_manifolds_.empty()) return;
 
+  old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, count * max_points);
   // An old point goes to one new point at most, or its impulse would count twice.
   const std::uint32_t first_old = old_manifolds_.front().first_point;
   taken_.assign(old_manifolds_.back().first_point + old_manifolds_.back().point_count - first_old, 0);
+  taken_.push_back(1);
   const auto link = [&](const ContactManifold<D>& manifold, const ContactManifold<D>& before) {
+    const OldPoints old_points(old_, before);
     for (std::uint32_t i = manifold.first_point; i < manifold.first_point + manifold.point_count; ++i) {
-      if (table_.previous[i] != new_point) continue;
-      const std::uint32_t place = place_in(before, table_.points[i]);
-      if (place == new_point || taken_[place - first_old] != 0) continue;
-      taken_[place - first_old] = 1;
-      table_.previous[i] = place;
+      const std::uint32_t place = old_points.place_of(table_.points[i]);
+      // The last flag stands for no point, and is set. A branch here could not be predicted.
+      const bool is_open = table_.previous[i] == new_point;
+      std::uint8_t& taken = taken_[std::min<std::size_t>(place - first_old, taken_.size() - 1)];
+      table_.previous[i] &= place | -std::uint32_t{taken} | -std::uint32_t{!is_open};
+      taken |= static_cast<std::uint8_t>(is_open);
     }
   };
+  if (count == 1 && is_only_old(now[0].part_a, now[0].part_b)) return link(now[0], old_manifolds_[0]);
   constexpr double least_cosine = 0.95;
   const auto link_if_parallel = [&](const ContactManifold<D>& manifold, const ContactManifold<D>& before) {
     if (dot(manifold.normal, before.normal) > least_cosine) link(manifold, before);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cassert>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -45,55 +47,88 @@ class ContactWriter {
     move_to(next);
   }
 
-  /// Appends a manifold of the open contact, and returns where its points go. It has room for the most there can be.
-  ManifoldPoint<D>* add_manifold(const Touch& touch, const Manifold<D>& like) {
-    assert(like.count >= 1 && like.count <= Manifold<D>::max_points);
+  /// Appends the open contact's own row.
+  void add_contact(const Touch& touch, const Separation<D>& separation) {
+    old_.contacts.prefetch(at_.contact + rows_ahead);
+    // A row that was first put together on the stack would have to wait there for its parts.
+    Contact<D>& row = *table_.contacts.extend(1);
+    static_cast<Touch&>(row) = touch;
+    static_cast<Separation<D>&>(row) = separation;
+  }
+
+  /// Appends a manifold of the open contact.
+  void add_manifold(const Touch& touch, const Manifold<D>& manifold) {
+    assert(manifold.count >= 1 && manifold.count <= max_points);
+    old_.manifolds.prefetch(at_.manifold + rows_ahead);
+    table_.manifolds.prefetch(table_.manifolds.size() + rows_ahead);
+    table_.points.prefetch(table_.points.size() + rows_ahead * max_points, max_points);
     ContactManifold<D>& row = *table_.manifolds.extend(1);
     static_cast<Touch&>(row) = touch;
-    row.point_count = static_cast<std::uint8_t>(like.count);
-    row.converged = like.converged;
+    row.point_count = static_cast<std::uint8_t>(manifold.count);
+    row.converged = manifold.converged;
     row.first_point = static_cast<std::uint32_t>(table_.points.size());
-    row.part_a = like.part_a;
-    row.part_b = like.part_b;
-    row.normal = like.normal;
-    table_.points.reserve(table_.points.size() + Manifold<D>::max_points);
-    return table_.points.extend(like.count);
+    row.part_a = manifold.part_a;
+    row.part_b = manifold.part_b;
+    row.normal = manifold.normal;
+    // Copying the unused points too spares a loop whose length could not be predicted.
+    table_.points.reserve(table_.points.size() + max_points);
+    std::memcpy(table_.points.extend(manifold.count), manifold.points.data(), sizeof manifold.points);
   }
 
   /// Ends a contact whose manifolds are the last `count` of the table, by matching its points with the old ones.
-  void link_points(std::size_t count) {
-    const std::size_t first_point = table_.previous.size();
-    std::uint32_t* previous = table_.previous.extend(table_.points.size() - first_point);
-    if (count != 1 || old_manifolds_.size() != 1) return link_many(count);
-    const ContactManifold<D>& before = old_manifolds_[0];
-    const ContactManifold<D>& now = table_.manifolds.end()[-1];
-    if (before.part_a != now.part_a || before.part_b != now.part_b) return link_many(count);
-    for (const ManifoldPoint<D>& point : table_.points.slice(first_point, table_.points.size())) {
-      *previous++ = place_in(before, point);
-    }
+  void link_points(std::size_t count);
+  /// The same in less time, for a contact that has just this manifold.
+  void link_points(const Manifold<D>& manifold) {
+    if (!is_only_old(manifold.part_a, manifold.part_b)) return link_points(1);
+    table_.previous.reserve(table_.previous.size() + max_points);
+    std::uint32_t* previous = table_.previous.extend(manifold.count);
+    old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, max_points);
+    const OldPoints before(old_, old_manifolds_[0]);
+    for (std::size_t i = 0; i < max_points; ++i) previous[i] = before.place_of(manifold.points[i < manifold.count ? i : 0]);
   }
 
-  /// Asks for the next old rows. Between slow tests they are read too seldom for the CPU to fetch them by itself.
-  void prefetch_old() const;
   /// Writes a contact that has these rows in another table.
   void copy(const ContactTable<D>& from, Position begin, Position end);
   /// Deals with the old contacts before this key. Call it last, with the key at which the next writer starts.
   void pass_to(std::uint64_t key);
 
  private:
+  static constexpr std::size_t max_points = Manifold<D>::max_points;
+  /// The tables outgrow the nearer caches, and are too many arrays for the CPU to fetch far enough ahead by itself.
+  static constexpr std::size_t rows_ahead = 16;
+
+  /// The points of an old manifold. The last fills any spare places, so that no loop depends on their number.
+  class OldPoints {
+   public:
+    OldPoints(const ContactTable<D>& old, const ContactManifold<D>& manifold) {
+      for (std::uint32_t i = 0; i < max_points; ++i) {
+        places_[i] = manifold.first_point + std::min<std::uint32_t>(i, manifold.point_count - 1);
+        features_[i] = features_of(old.points[places_[i]]);
+      }
+    }
+    /// That of the one with the same features, or `new_point`.
+    std::uint32_t place_of(const ManifoldPoint<D>& point) const {
+      std::uint32_t found = new_point;
+      // All bits are set where the features differ, and `new_point` has them all.
+      for (std::size_t i = 0; i < max_points; ++i) found &= places_[i] | -std::uint32_t{features_[i] != features_of(point)};
+      return found;
+    }
+
+   private:
+    static std::uint64_t features_of(const ManifoldPoint<D>& point) { return pack(point.feature_b, point.feature_a); }
+
+    std::array<std::uint32_t, max_points> places_;
+    std::array<std::uint64_t, max_points> features_;
+  };
+
   void move_to(Position position) {
     at_ = position;
     key_ = old_.key_at(at_);
   }
-  std::uint32_t place_in(const ContactManifold<D>& before, const ManifoldPoint<D>& point) const {
-    const std::uint64_t features = pack(point.feature_b, point.feature_a);
-    std::uint32_t found = new_point;
-    for (std::uint32_t place = before.first_point; place < before.first_point + before.point_count; ++place) {
-      found = pack(old_.points[place].feature_b, old_.points[place].feature_a) == features ? place : found;
-    }
-    return found;
+  /// Whether the open contact had one manifold, between these parts.
+  bool is_only_old(std::uint32_t part_a, std::uint32_t part_b) const {
+    return old_manifolds_.size() == 1 && old_manifolds_[0].part_a == part_a && old_manifolds_[0].part_b == part_b;
   }
-  void link_many(std::size_t count);
 
   const ContactTable<D>& old_;
   const IdSet* edited_;
