@@ -35,6 +35,8 @@ class Buffer {
   }
 
   std::size_t size() const { return size_; }
+  /// How many more values fit its memory.
+  std::size_t spare() const { return capacity_ - size_; }
   bool empty() const { return size_ == 0; }
   T* begin() { return data_; }
   T* end() { return data_ + size_; }

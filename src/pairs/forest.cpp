@@ -1,11 +1,16 @@
 #include "pairs/forest.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
 namespace tamis::pairs {
 namespace {
+
+/// How far ahead in a list of members their records are fetched.
+constexpr std::size_t members_ahead = 32;
 
 /// A plan serves for at least this many edits, and for half as many as it has members, so each pays a constant share.
 constexpr std::size_t least_edits_between_plans = 64;
@@ -90,6 +95,15 @@ void Forest::mark_moved(std::uint32_t id) {
   if (!group_slots_.empty() && profile_of_member(member).positive_group != 0) {
     positive_groups_.tree.mark_moved(id, group_slots_);
     positive_groups_.changed = true;
+  }
+}
+
+void Forest::mark_moved(std::span<const std::uint32_t> ids) {
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const std::uint32_t later = ids[std::min(i + members_ahead, ids.size() - 1)];
+    hwy::Prefetch(&sieve_.members()[later]);
+    if (later < slots_.size()) hwy::Prefetch(&slots_[later]);
+    mark_moved(ids[i]);
   }
 }
 
@@ -201,12 +215,13 @@ void Forest::build_probes(const IdSet& members, spatial::Boxes boxes, const Exec
                           spatial::SortMemory& memory, std::vector<spatial::BoxTree>& probes) const {
   probes.resize(buckets_.size() + 1);
   for (spatial::BoxTree& probe : probes) probe.clear();
-  members.for_each([&](std::uint32_t id) {
-    const Sieve::Member& member = sieve_.members()[id];
-    if (!member.enabled) return;
-    probes[bucket_of(member)].append(id);
-    if (profile_of_member(member).positive_group != 0) probes.back().append(id);
-  });
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    hwy::Prefetch(&sieve_.members()[members[std::min(i + members_ahead, members.size() - 1)]]);
+    const Sieve::Member& member = sieve_.members()[members[i]];
+    if (!member.enabled) continue;
+    probes[bucket_of(member)].append(members[i]);
+    if (profile_of_member(member).positive_group != 0) probes.back().append(members[i]);
+  }
   for (std::size_t i = 0; i < probes.size(); ++i) {
     with_source(bucket_at(i), boxes, executor, memory,
                 [&](const spatial::TreeSource& source) { probes[i].update(source); });

@@ -36,6 +36,7 @@ class Forest {
   void set(std::uint32_t id, const Traits& traits);
   void remove(std::uint32_t id);
   void mark_moved(std::uint32_t id);
+  void mark_moved(std::span<const std::uint32_t> ids);
   void mark_all_moved();
   void update(spatial::Boxes boxes, const Executor& executor);
   /// Whether floats could not tell the boxes apart at the last update. The next must then be given the exact ones.

@@ -77,11 +77,8 @@ void PairCache::mark_moved(std::uint32_t id) {
 }
 
 void PairCache::mark_moved(std::span<const std::uint32_t> ids) {
-  constexpr std::size_t ahead = 16;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    hwy::Prefetch(&forest_.sieve().members()[ids[std::min(i + ahead, ids.size() - 1)]]);
-    mark_moved(ids[i]);
-  }
+  forest_.mark_moved(ids);
+  for (const std::uint32_t id : ids) mark_stale(id);
 }
 
 void PairCache::mark_all_moved() {

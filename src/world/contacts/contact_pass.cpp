@@ -9,12 +9,7 @@
 namespace tamis {
 namespace {
 
-constexpr std::size_t pairs_per_share = 512;
-
-void clear(Events& events) {
-  events.began.clear();
-  events.ended.clear();
-}
+constexpr std::size_t pairs_per_range = 512;
 
 }  // namespace
 
@@ -28,7 +23,7 @@ void ContactPass<D>::run(WorldState<D>& world) {
     store_differs_ = true;
   }
   const bool is_repeat = world.edits.colliders.empty() && !filters;
-  clear(memory_.spare_events.reuse());
+  memory_.spare_events.reuse().clear();
   WorldStats stats = world.edits.colliders.empty() ? WorldStats{} : step(world);
   stats.manifolds_kept = store_.manifold_count() - stats.manifolds_made - stats.manifolds_recycled;
   const bool has_manifolds = world.options.manifolds;  // the predicate may change the options
@@ -75,35 +70,14 @@ NarrowPhaseCounts ContactPass<D>::test_pairs(const WorldState<D>& world, const T
   const NarrowPhaseInput<D> input{world, memory_.rules, old, memory_.hints};
   table.clear();
   memory_.next_hints.clear();
-  if (executor.threads() == 1 || pairs.size() <= pairs_per_share) {
-    table.reserve_like(old);
-    return run_narrow_phase(input, pairs, 0, past_all_keys, {table, events, memory_.next_hints});
-  }
-
-  std::vector<Share>& shares = memory_.shares;
-  const std::size_t share_count = (pairs.size() + pairs_per_share - 1) / pairs_per_share;
-  shares.resize(std::max(shares.size(), share_count));
-  executor.parallel_for(pairs.size(), pairs_per_share, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-    Share& share = shares[begin / pairs_per_share];
-    share.table.clear();
-    share.hints.clear();
-    clear(share.events);
-    share.counts =
-        run_narrow_phase(input, pairs.subspan(begin, end - begin), begin == 0 ? 0 : pairs[begin],
-                         end == pairs.size() ? past_all_keys : pairs[end], {share.table, share.events, share.hints});
-  });
-  NarrowPhaseCounts total;
-  memory_.parts.clear();
-  for (const Share& share : std::span(shares).first(share_count)) {
-    memory_.parts.push_back(&share.table);
-    memory_.next_hints.append(share.hints);
-    events.began.insert(events.began.end(), share.events.began.begin(), share.events.began.end());
-    events.ended.insert(events.ended.end(), share.events.ended.begin(), share.events.ended.end());
-    total = {total.tested + share.counts.tested, total.made + share.counts.made,
-             total.recycled + share.counts.recycled};
-  }
-  table.join(memory_.parts, executor);
-  return total;
+  table.reserve_like(old);
+  const NarrowPhaseOutput<D> output{table, events, memory_.next_hints};
+  const auto test = [&](std::size_t begin, std::size_t end, const NarrowPhaseOutput<D>& to) {
+    return run_narrow_phase(input, pairs.subspan(begin, end - begin), begin == 0 ? 0 : pairs[begin],
+                            end == pairs.size() ? past_all_keys : pairs[end], to);
+  };
+  if (executor.threads() == 1 || pairs.size() <= pairs_per_range) return test(0, pairs.size(), output);
+  return memory_.joiner.run(pairs.size(), pairs_per_range, executor, test, output);
 }
 
 template <int D>
@@ -120,7 +94,7 @@ void ContactPass<D>::filter(const WorldState<D>& world) {
   if (!all->manifolds.empty()) all->list_contacts(listed);
 
   Events& events = memory_.spare_events.edit();
-  clear(events);
+  events.clear();
   Table& table = accepted.reuse();
   table.reserve_like(*all);
   ContactWriter<D> writer(*filtered_, 0, nullptr, table, events);

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "core/deferred.hpp"
 #include "core/scratch.hpp"
 #include "tamis/world/world.hpp"
-#include "world/contacts/narrow_phase.hpp"
+#include "world/contacts/joiner.hpp"
 #include "world/contacts/store.hpp"
 
 namespace tamis {
@@ -35,20 +34,12 @@ class ContactPass {
   void restore(Shared<Table> results, Events events, Shared<Table> anchored, bool with_manifolds);
 
  private:
-  /// What one range of the pairs gives, before the ranges are joined.
-  struct Share {
-    Table table;
-    Events events;
-    Buffer<KeyedHint> hints;
-    NarrowPhaseCounts counts;
-  };
   struct Memory {
     PairRules<D> rules;
     Buffer<KeyedHint> hints, next_hints;
     Shared<Table> spare_table;
     Shared<Events> spare_events;
-    std::vector<Share> shares;
-    std::vector<const Table*> parts;
+    Joiner<D> joiner;
     bool in_predicate = false;
   };
   struct Views {

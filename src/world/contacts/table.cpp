@@ -3,7 +3,6 @@
 #include <cassert>
 #include <cmath>
 #include <numeric>
-#include <vector>
 
 namespace tamis {
 namespace {
@@ -87,35 +86,30 @@ void ContactTable<D>::append(const ContactTable& from, Position begin, Position 
 }
 
 template <int D>
-void ContactTable<D>::join(std::span<const ContactTable* const> parts, const Executor& executor) {
-  struct Start {
-    std::size_t contact, manifold, anchor, point;
-  };
-  std::vector<Start> starts(parts.size() + 1);
-  count = 0;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const ContactTable& part = *parts[i];
-    starts[i + 1] = {starts[i].contact + part.contacts.size(), starts[i].manifold + part.manifolds.size(),
-                     starts[i].anchor + part.anchors.size(), starts[i].point + part.points.size()};
-    count += part.count;
-  }
-  contacts.resize(starts.back().contact);
-  manifolds.resize(starts.back().manifold);
-  anchors.resize(starts.back().anchor);
-  points.resize(starts.back().point);
-  previous.resize(starts.back().point);
-  executor.parallel_for(parts.size(), 1, [&](std::size_t i, std::size_t /*end*/, unsigned /*worker*/) {
-    const ContactTable& part = *parts[i];
-    const Start start = starts[i];
-    std::ranges::copy(part.contacts, contacts.begin() + start.contact);
-    std::ranges::transform(part.manifolds, manifolds.begin() + start.manifold, [&](ContactManifold<D> manifold) {
-      manifold.first_point += static_cast<std::uint32_t>(start.point);
-      return manifold;
-    });
-    std::ranges::copy(part.anchors, anchors.begin() + start.anchor);
-    std::ranges::copy(part.points, points.begin() + start.point);
-    std::ranges::copy(part.previous, previous.begin() + start.point);
+bool ContactTable<D>::has_room_for(const ContactTable& part) const {
+  bool has_room = true;
+  for_each_column<D>([&](auto column) { has_room &= (this->*column).spare() >= (part.*column).size(); });
+  return has_room;
+}
+
+template <int D>
+auto ContactTable<D>::extend_for(const ContactTable& part) -> Start {
+  const Start start{contacts.size(), manifolds.size(), anchors.size(), points.size()};
+  for_each_column<D>([&](auto column) { (this->*column).extend((part.*column).size()); });
+  count += part.count;
+  return start;
+}
+
+template <int D>
+void ContactTable<D>::put(const ContactTable& part, Start start) {
+  std::ranges::copy(part.contacts, contacts.begin() + start.contact);
+  std::ranges::transform(part.manifolds, manifolds.begin() + start.manifold, [&](ContactManifold<D> manifold) {
+    manifold.first_point += static_cast<std::uint32_t>(start.point);
+    return manifold;
   });
+  std::ranges::copy(part.anchors, anchors.begin() + start.anchor);
+  std::ranges::copy(part.points, points.begin() + start.point);
+  std::ranges::copy(part.previous, previous.begin() + start.point);
 }
 
 template <int D>

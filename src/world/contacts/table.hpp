@@ -5,7 +5,6 @@
 
 #include "core/buffer.hpp"
 #include "core/sort.hpp"
-#include "tamis/core/executor.hpp"
 #include "tamis/world/snapshot.hpp"
 
 namespace tamis {
@@ -21,6 +20,10 @@ struct ContactTable {
   /// The first rows of a contact, or the end.
   struct Position {
     std::size_t contact = 0, manifold = 0;
+  };
+  /// A place in each array.
+  struct Start {
+    std::size_t contact = 0, manifold = 0, anchor = 0, point = 0;
   };
 
   Buffer<Contact<D>> contacts;
@@ -64,8 +67,12 @@ struct ContactTable {
   void reserve_like(const ContactTable& other);
   /// Appends a range of another table. Its points follow on from the place `first_previous` in the table before.
   void append(const ContactTable& from, Position begin, Position end, std::size_t first_previous);
-  /// Becomes the parts, end to end.
-  void join(std::span<const ContactTable* const> parts, const Executor& executor);
+  /// Whether `extend_for` would leave its arrays where they are in memory.
+  bool has_room_for(const ContactTable& part) const;
+  /// Appends unset rows for all of another table, and returns where they start.
+  Start extend_for(const ContactTable& part);
+  /// Sets those rows. Threads may do so at once, for different parts.
+  void put(const ContactTable& part, Start start);
   /// Sets `all` to a row for every contact.
   void list_contacts(Buffer<Contact<D>>& all) const;
 };

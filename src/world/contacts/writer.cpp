@@ -30,26 +30,29 @@ void ContactWriter<D>::copy(const ContactTable<D>& from, Position begin, Positio
 
 template <int D>
 void ContactWriter<D>::link_points(std::size_t count) {
+  table_.previous.reserve(table_.points.size() + max_points);
   table_.previous.resize(table_.points.size());
   const std::span<const ContactManifold<D>> now =
       table_.manifolds.slice(table_.manifolds.size() - count, table_.manifolds.size());
-  std::fill(table_.previous.begin() + now.front().first_point, table_.previous.end(), new_point);
+  // What `memset` writes cannot be read back at once, so neither array here is cleared by it.
+  for (const ContactManifold<D>& manifold : now) std::fill_n(&table_.previous[manifold.first_point], max_points, new_point);
   if (old_manifolds_.empty()) return;
 
   old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, count * max_points);
   // An old point goes to one new point at most, or its impulse would count twice.
   const std::uint32_t first_old = old_manifolds_.front().first_point;
-  taken_.assign(old_manifolds_.back().first_point + old_manifolds_.back().point_count - first_old, 0);
-  taken_.push_back(1);
+  const std::size_t old_count = old_manifolds_.back().first_point + old_manifolds_.back().point_count - first_old;
+  if (taken_by_.size() <= old_count) taken_by_.resize(old_count + 1);
+  const std::size_t contact = table_.count;
+  taken_by_[old_count] = contact;  // stands for no point
   const auto link = [&](const ContactManifold<D>& manifold, const ContactManifold<D>& before) {
     const OldPoints old_points(old_, before);
     for (std::uint32_t i = manifold.first_point; i < manifold.first_point + manifold.point_count; ++i) {
       const std::uint32_t place = old_points.place_of(table_.points[i]);
-      // The last flag stands for no point, and is set. A branch here could not be predicted.
-      const bool is_open = table_.previous[i] == new_point;
-      std::uint8_t& taken = taken_[std::min<std::size_t>(place - first_old, taken_.size() - 1)];
-      table_.previous[i] &= place | -std::uint32_t{taken} | -std::uint32_t{!is_open};
-      taken |= static_cast<std::uint8_t>(is_open);
+      std::size_t& taker = taken_by_[std::min<std::size_t>(place - first_old, old_count)];
+      const bool links = (table_.previous[i] == new_point) & (taker != contact);  // a branch could not be predicted
+      table_.previous[i] = std::array{table_.previous[i], place}[links ? 1 : 0];
+      taker = std::array{taker, contact}[links ? 1 : 0];
     }
   };
   if (count == 1 && is_only_old(now[0].part_a, now[0].part_b)) return link(now[0], old_manifolds_[0]);

@@ -14,6 +14,15 @@ namespace tamis {
 
 struct Events {
   std::vector<Touch> began, ended;
+
+  void clear() {
+    began.clear();
+    ended.clear();
+  }
+  void append(const Events& later) {
+    began.insert(began.end(), later.began.begin(), later.began.end());
+    ended.insert(ended.end(), later.ended.begin(), later.ended.end());
+  }
 };
 
 /// Writes the table that follows an old one, contact by contact in the order of their keys. On the way it lists the
@@ -137,7 +146,7 @@ class ContactWriter {
   Position at_;
   std::uint64_t key_;                                  ///< at `at_`
   std::span<const ContactManifold<D>> old_manifolds_;  ///< of the open contact
-  std::vector<std::uint8_t> taken_;                    ///< by point of those
+  std::vector<std::size_t> taken_by_;  ///< by point of those: the number of the last contact that has linked one there
 };
 
 }  // namespace tamis
