@@ -17,9 +17,15 @@ std::align_val_t alignment_for(std::size_t bytes) {
   return std::align_val_t{bytes >= huge_page && bytes < 4 * huge_page ? huge_page : 64};
 }
 
+/// An end on small pages would miss the TLB, so one that fills half a huge page gets it all.
+std::size_t rounded(std::size_t bytes) {
+  return bytes > huge_page && bytes % huge_page >= huge_page / 2 ? (bytes / huge_page + 1) * huge_page : bytes;
+}
+
 }  // namespace
 
 void* allocate_large(std::size_t bytes) {
+  bytes = rounded(bytes);
   void* memory = ::operator new(bytes, alignment_for(bytes));
 #ifdef __linux__
   void* first_page = memory;
@@ -31,6 +37,6 @@ void* allocate_large(std::size_t bytes) {
   return memory;
 }
 
-void free_large(void* memory, std::size_t bytes) { ::operator delete(memory, alignment_for(bytes)); }
+void free_large(void* memory, std::size_t bytes) { ::operator delete(memory, alignment_for(rounded(bytes))); }
 
 }  // namespace tamis
