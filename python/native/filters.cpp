@@ -86,17 +86,21 @@ void bind_batch(nb::module_& module) {
                                     copy_of<std::int64_t>(bodies),
                                     copy_of<std::int64_t>(envs)};
            })
-      .def("set_bits",
-           [](TraitsBatch& batch, const Scheme& scheme, std::size_t count, const Column<std::uint64_t>& layers,
-              const Column<std::uint64_t>& masks, const Column<std::int64_t>& groups) {
-             const Spread each_layers(layers, count);
-             const Spread each_mask(masks, count);
-             const Spread each_group(groups, count);
-             batch.filters.resize(count);
-             for (std::size_t i = 0; i < count; ++i) {
-               batch.filters[i] = filter_from_bits(scheme.dialect(), each_layers[i], each_mask[i], each_group[i]);
-             }
-           });
+      .def(
+          "set_bits",
+          [](TraitsBatch& batch, const Scheme& scheme, std::size_t count, const Column<std::uint64_t>& layers,
+             const Column<std::uint64_t>& masks, const Column<std::int64_t>& groups) {
+            const Spread each_layers(layers, count);
+            const Spread each_mask(masks, count);
+            const Spread each_group(groups, count);
+            batch.filters.clear();
+            batch.filters.reserve(count);
+            for (std::size_t i = 0; i < count; ++i) {
+              poll_interrupt(i);
+              batch.filters.push_back(filter_from_bits(scheme.dialect(), each_layers[i], each_mask[i], each_group[i]));
+            }
+          },
+          ReleaseGil());
 }
 
 }  // namespace

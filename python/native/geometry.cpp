@@ -47,6 +47,7 @@ Heights heights_of(const Numbers& array) {
   Heights heights;
   heights.reserve(array.shape(0));
   for (std::size_t row = 0; row < array.shape(0); ++row) {
+    poll_interrupt();
     const double* const first = array.data() + row * array.shape(1);
     heights.emplace_back(first, first + array.shape(1));
   }
@@ -54,13 +55,14 @@ Heights heights_of(const Numbers& array) {
 }
 
 /// Row after row.
-Array<double> flat_heights(const Shape3& field) {
+std::vector<double> flat_heights(const Shape3& field) {
   std::vector<double> heights;
   heights.reserve(field.rows() * field.columns());
   for (std::size_t row = 0; row < field.rows(); ++row) {
+    poll_interrupt();
     for (std::size_t column = 0; column < field.columns(); ++column) heights.push_back(field.height(row, column));
   }
-  return to_array<double>(std::move(heights));
+  return heights;
 }
 
 void bind_heightfield(nb::class_<Shape3>& shape) {
@@ -77,7 +79,8 @@ void bind_heightfield(nb::class_<Shape3>& shape) {
             return self.with_heights(row, column, heights_of(patch));
           },
           ReleaseGil())
-      .def("heights", &flat_heights)
+      .def("heights",
+           [](const Shape3& self) { return to_array<double>(without_gil([&] { return flat_heights(self); })); })
       .def("rows", &Shape3::rows)
       .def("spacing", [](const Shape3& self) { return std::pair(self.spacing().x, self.spacing().y); });
 }

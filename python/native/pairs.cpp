@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "filters.hpp"
 #include "periodic.hpp"
 #include "tamis/pairs/pair_finder.hpp"
@@ -50,6 +52,7 @@ template <int D>
 std::vector<std::uint32_t> known_ids(const PairFinder<D>& finder, const Column<std::int64_t>& given) {
   std::vector<std::uint32_t> ids(given.shape(0));
   for (std::size_t i = 0; i < ids.size(); ++i) {
+    poll_interrupt(i);
     if (given(i) < 0 || given(i) >= UINT32_MAX) fail("no box has the id " + std::to_string(given(i)));
     finder.box(ids[i] = static_cast<std::uint32_t>(given(i)));
   }
@@ -61,12 +64,39 @@ std::vector<std::int64_t> add_boxes(PairFinder<D>& finder, const Numbers& rows, 
   const auto boxes = rows_of<Aabb<D>>(rows);
   const CheckedTraits traits(finder.sieve(), batch, boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
+    poll_interrupt(i);
     if (const Problem problem = PairFinder<D>::check(boxes[i], finder.periodic()))
       refuse(problem, "box " + std::to_string(i));
   }
   std::vector<std::int64_t> ids(boxes.size());
-  for (std::size_t i = 0; i < boxes.size(); ++i) ids[i] = finder.add(boxes[i], traits[i]);
+  // An interrupt would lose the ids, so a long batch goes to a copy, which costs a tenth as much for each box.
+  const bool is_long = boxes.size() > std::max<std::size_t>(1 << 15, finder.sieve().size() / 10);
+  std::optional<PairFinder<D>> copy = is_long ? std::optional(finder) : std::nullopt;
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    if (copy) poll_interrupt(i);
+    ids[i] = (copy ? *copy : finder).add(boxes[i], traits[i]);
+  }
+  if (copy) finder = std::move(*copy);
   return ids;
+}
+
+template <int D>
+void remove_boxes(PairFinder<D>& finder, const Column<std::int64_t>& given) {
+  const std::vector<std::uint32_t> ids = known_ids(finder, given);
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    poll_interrupt(i);
+    if (finder.sieve().contains(ids[i])) finder.remove(ids[i]);
+  }
+}
+
+template <int D>
+void set_box_traits(PairFinder<D>& finder, const Column<std::int64_t>& given, const TraitsBatch& batch) {
+  const std::vector<std::uint32_t> ids = known_ids(finder, given);
+  const CheckedTraits traits(finder.sieve(), batch, ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    poll_interrupt(i);
+    finder.set_traits(ids[i], traits[i]);
+  }
 }
 
 template <int D>
@@ -85,18 +115,8 @@ void bind_finder(nb::module_& module) {
            [](Finder& self, const Numbers& rows, const TraitsBatch& batch) {
              return to_array<std::int64_t>(without_gil([&] { return add_boxes(self, rows, batch); }));
            })
-      .def("remove",
-           [](Finder& self, const Ids& ids) {
-             for (const std::uint32_t id : known_ids(self, ids)) {
-               if (self.sieve().contains(id)) self.remove(id);
-             }
-           })
-      .def("set_traits",
-           [](Finder& self, const Ids& given, const TraitsBatch& batch) {
-             const std::vector<std::uint32_t> ids = known_ids(self, given);
-             const CheckedTraits traits(self.sieve(), batch, ids.size());
-             for (std::size_t i = 0; i < ids.size(); ++i) self.set_traits(ids[i], traits[i]);
-           })
+      .def("remove", &remove_boxes<D>, ReleaseGil())
+      .def("set_traits", &set_box_traits<D>, ReleaseGil())
       .def(
           "set_all_boxes", [](Finder& self, const Numbers& rows) { self.set_boxes(rows_of<Aabb<D>>(rows)); },
           ReleaseGil())

@@ -24,10 +24,20 @@ std::vector<soft::Object> add_balls(soft::System& system, const Numbers& rows, c
     return def;
   };
   for (std::size_t i = 0; i < positions.size(); ++i) {
+    poll_interrupt(i);
     if (const Problem problem = system.check(ball(i))) refuse(problem, "ball " + std::to_string(i) + " of the batch");
   }
-  std::vector<soft::Object> added(positions.size());
-  for (std::size_t i = 0; i < added.size(); ++i) added[i] = system.add(ball(i));
+  std::vector<soft::Object> added;
+  added.reserve(positions.size());
+  try {
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      poll_interrupt(i);
+      added.push_back(system.add(ball(i)));
+    }
+  } catch (const Error&) {
+    system.remove(added);  // the caller gets none of their handles
+    throw;
+  }
   return added;
 }
 
@@ -154,13 +164,14 @@ void bind_soft_edits(nb::class_<soft::System>& system) {
            [](System& self, const Numbers& positions, const Column<double>& radii, const Column<double>& stiffnesses,
               const TraitsBatch& batch, const Numbers& forces, const Column<bool>& pins, const Column<double>& drags,
               const std::string& id) {
-             return to_numbers(add_balls(self, positions, radii, stiffnesses, batch, forces, pins, drags, id));
+             return to_numbers(without_gil(
+                 [&] { return add_balls(self, positions, radii, stiffnesses, batch, forces, pins, drags, id); }));
            })
       .def("add",
            [](System& self, std::string_view kind, const nb::dict& given) {
              soft::ObjectDef def = blank_soft_object(kind);
              read_soft_fields(def, given);
-             return to_number(self.add(def));
+             return to_number(without_gil([&] { return self.add(def); }));
            })
       .def("get",
            [](const System& self, std::int64_t object) { return soft_fields_of(self.get(to_handle<Object>(object))); })

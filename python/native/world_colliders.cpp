@@ -43,7 +43,10 @@ std::vector<Collider> add_colliders(io::NamedWorld<D>& world, std::vector<Shape<
   batch.require_size(poses.size());
   std::vector<ColliderDef<D>> defs;
   defs.reserve(poses.size());
-  for (std::size_t i = 0; i < poses.size(); ++i) defs.push_back(def_of(shape[i], poses[i], batch, i, data[i], sides));
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    poll_interrupt(i);
+    defs.push_back(def_of(shape[i], poses[i], batch, i, data[i], sides));
+  }
   return id ? std::vector{world.add(defs.at(0), *id)} : world.add(defs);
 }
 
@@ -65,12 +68,38 @@ void place_colliders(io::NamedWorld<D>& world, const Handles& handles, const Num
   std::vector<Pose<D>> poses;
   poses.reserve(colliders.size());
   for (const Collider collider : colliders) {
+    poll_interrupt(poses.size());
     const Pose<D> now = in_world ? Pose<D>(world.pose(collider)) : world.local_pose(collider);
     poses.push_back(unrounded(given[poses.size()], now));
     if (!is_valid(poses.back())) refuse(check(poses.back()), "collider " + std::to_string(collider.index));
   }
   if (!in_world) return world.set_poses(colliders, poses);
-  for (std::size_t i = 0; i < poses.size(); ++i) world.set_pose(colliders[i], WorldPose<D>(poses[i]));
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    poll_interrupt(i);
+    world.set_pose(colliders[i], WorldPose<D>(poses[i]));
+  }
+}
+
+template <int D>
+void enable_colliders(io::NamedWorld<D>& world, const Handles& handles, const Column<bool>& flags) {
+  const std::vector<Collider> colliders = to_handles<Collider>(handles);
+  const Spread enabled(flags, colliders.size());
+  for (const Collider collider : colliders) world.local_pose(collider);  // a stale one is refused before any is set
+  for (std::size_t i = 0; i < colliders.size(); ++i) {
+    poll_interrupt(i);
+    world.set_enabled(colliders[i], enabled[i]);
+  }
+}
+
+template <int D>
+std::vector<Pose<D>> poses_of(const io::NamedWorld<D>& world, const Handles& handles) {
+  std::vector<Pose<D>> poses;
+  poses.reserve(handles.shape(0));
+  for (const Collider collider : to_handles<Collider>(handles)) {
+    poll_interrupt(poses.size());
+    poses.push_back(world.pose(collider));
+  }
+  return poses;
 }
 
 template <int D>
@@ -126,7 +155,9 @@ void bind_world_colliders(WorldClass<D>& world) {
                                    def.filter, def.is_static, def.sensor, def.enabled, to_number(def.body), def.env,
                                    def.user_data, to_array<double>(std::move(side)));
            })
-      .def("remove", [](W& self, const Handles& colliders) { self.remove(to_handles<Collider>(colliders)); })
+      .def(
+          "remove", [](W& self, const Handles& colliders) { self.remove(to_handles<Collider>(colliders)); },
+          ReleaseGil())
       .def(
           "set_poses",
           [](W& self, const Handles& colliders, const Numbers& poses) {
@@ -140,22 +171,16 @@ void bind_world_colliders(WorldClass<D>& world) {
           },
           ReleaseGil())
       .def("place", &place_colliders<D>, ReleaseGil())
-      .def("set_filters",
-           [](W& self, const Handles& colliders, const TraitsBatch& batch) {
-             self.set_filters(to_handles<Collider>(colliders), batch.filters);
-           })
-      .def("set_enabled",
-           [](W& self, const Handles& colliders, const Column<bool>& flags) {
-             const std::vector<Collider> all = to_handles<Collider>(colliders);
-             const Spread enabled(flags, all.size());
-             for (const Collider collider : all) self.local_pose(collider);  // a stale one is refused before any is set
-             for (std::size_t i = 0; i < all.size(); ++i) self.set_enabled(all[i], enabled[i]);
-           })
+      .def(
+          "set_filters",
+          [](W& self, const Handles& colliders, const TraitsBatch& batch) {
+            self.set_filters(to_handles<Collider>(colliders), batch.filters);
+          },
+          ReleaseGil())
+      .def("set_enabled", &enable_colliders<D>, ReleaseGil())
       .def("poses",
            [](const W& self, const Handles& colliders) {
-             std::vector<Pose<D>> poses;
-             for (const Collider collider : to_handles<Collider>(colliders)) poses.push_back(self.pose(collider));
-             return to_array<double>(std::move(poses));
+             return to_array<double>(without_gil([&] { return poses_of(self, colliders); }));
            })
       .def("local_pose",
            [](const W& self, std::int64_t collider) {

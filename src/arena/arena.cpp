@@ -5,6 +5,7 @@
 #include "arena/agent_body.hpp"
 #include "arena/area.hpp"
 #include "arena/checks.hpp"
+#include "tamis/core/interrupt.hpp"
 #include "tamis/core/text.hpp"
 
 namespace tamis::arena {
@@ -58,6 +59,7 @@ Problem Arena::check(const ArenaDef& def) {
   try {
     const Arena trial(def);
   } catch (const Error& error) {
+    if (error.code() == ErrorCode::interrupted) throw;
     return error.what();
   }
   return std::nullopt;
@@ -67,6 +69,7 @@ void Arena::reset(std::optional<std::uint64_t> seed) {
   if (state_->script->has_random_starts) {
     state_ = new_run(*state_, seed, 0, {});
   } else {
+    const InterruptScope whole(nullptr);
     begin_run(*state_, seed.value_or(state_->seed), 0, {});
   }
 }
@@ -79,6 +82,7 @@ void Arena::reset(std::optional<std::uint64_t> seed, std::size_t agent, const St
 }
 
 void Arena::step() {
+  const InterruptScope whole(nullptr);  // half a step is no state to go on from
   ArenaState& state = between_steps(*state_);
   std::erase_if(state.events, [&](const Event& event) { return event.step < state.now; });
   run_timeline(state);
@@ -157,6 +161,7 @@ void Arena::act(std::size_t door, DoorAction action) {
 void Arena::apply(const LayoutDef& snapshot) {
   auto built = std::make_shared<const Layout>(build(snapshot));
   refuse_shared_ids(*state_->script, *built);
+  const InterruptScope whole(nullptr);
   apply_snapshot(between_steps(*state_), std::move(built));
 }
 

@@ -54,6 +54,7 @@ void Batch::reset(std::span<const std::optional<std::uint64_t>> seeds, std::span
     try {
       if (seed) started[i].emplace(arenas_[i]).reset(seed, agent_, starts.empty() ? Start{} : entry_for(starts, i));
     } catch (const Error& error) {
+      if (error.code() == ErrorCode::interrupted) throw;
       errors[i] = error;
     }
   });
@@ -100,7 +101,6 @@ void Batch::observe(std::span<double> ranges, std::span<std::uint8_t> inside) co
   }
   std::ranges::fill(inside, 0);
   for_each([&](std::size_t i) {
-    if (i % 64 == 0) poll_interrupt();
     arenas_[i].sense(agent_, ranges.subspan(i * ray_count_, ray_count_));
     for (const std::uint32_t region : arenas_[i].agents()[agent_].regions) {
       const auto known = region_by_id_.find(arenas_[i].layout().def.regions[region].id);
@@ -117,6 +117,7 @@ void Batch::observe_poses(std::span<PoseObservation> poses) const {
 
 void Batch::for_each(FunctionRef<void(std::size_t)> work) const {
   executor_.parallel_for(arenas_.size(), 64, [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    poll_interrupt();
     for (std::size_t i = begin; i < end; ++i) work(i);
   });
 }

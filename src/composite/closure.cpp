@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "composite/facets.hpp"
+#include "core/interruptible_less.hpp"
 
 namespace tamis::composite {
 namespace {
@@ -31,6 +32,7 @@ class ClosureTest {
   Closure run(std::span<const std::uint32_t> welded) {
     list_edges(welded);
     for (auto first = edges_.begin(); first != edges_.end();) {
+      poll_interrupt(steps_++);
       const auto end =
           std::find_if(first, edges_.end(), [&](const HalfEdge& edge) { return edge.key() != first->key(); });
       pair_up({first, end});
@@ -47,12 +49,14 @@ class ClosureTest {
   void list_edges(std::span<const std::uint32_t> welded) {
     edges_.reserve(3 * mesh_.triangles.size());
     for (std::uint32_t triangle = 0; triangle < mesh_.triangles.size(); ++triangle) {
+      poll_interrupt(triangle);
       const Corners<3> corners = mesh_.corners_of(triangle);
       if (max_component(abs(area_normal(corners))) <= noise_ * max_component(box_around<3>(corners).size())) continue;
       const Triangle& at = mesh_.triangles[triangle];
       for (std::uint32_t i = 0; i < 3; ++i) edges_.push_back({welded[at[i]], welded[at[(i + 1) % 3]], triangle, i});
     }
-    std::ranges::sort(edges_, {}, [](const HalfEdge& edge) { return std::pair(edge.key(), edge.triangle); });
+    std::ranges::sort(edges_, InterruptibleLess{steps_},
+                      [](const HalfEdge& edge) { return std::pair(edge.key(), edge.triangle); });
   }
 
   /// Takes all the half edges between two vertices, and keeps those that no other runs against.
@@ -79,14 +83,15 @@ class ClosureTest {
 
   /// What is unpaired forms loops. The mesh is closed if each can be drawn on one line, there and back.
   void close_t_junctions() {
-    std::ranges::stable_sort(unpaired_, {}, &HalfEdge::from);
+    std::ranges::stable_sort(unpaired_, InterruptibleLess{steps_}, &HalfEdge::from);
     used_.assign(unpaired_.size(), false);
     std::vector<std::pair<double, std::size_t>> longest_first;
     longest_first.reserve(unpaired_.size());
     for (std::size_t i = 0; i < unpaired_.size(); ++i)
       longest_first.emplace_back(-length_squared(span_of(unpaired_[i])), i);
-    std::ranges::sort(longest_first);
+    std::ranges::sort(longest_first, InterruptibleLess{steps_});
     for (const auto& [order, first] : longest_first) {
+      poll_interrupt(first);
       if (used_[first] || close_loop(first)) continue;
       closure_.problem = describe(unpaired_[first]);
       return;
@@ -142,6 +147,7 @@ class ClosureTest {
   double noise_;  // the rounding of a coordinate
   std::vector<HalfEdge> edges_, unpaired_;
   std::vector<bool> used_;  // each unpaired edge, in a loop
+  std::size_t steps_ = 0;   // of work, for interrupts
   Closure closure_;
 };
 

@@ -9,6 +9,7 @@
 
 #include "composite/composite.hpp"
 #include "composite/field/field.hpp"
+#include "tamis/core/interrupt.hpp"
 
 namespace tamis::composite {
 namespace {
@@ -65,9 +66,12 @@ Problem check_children(const std::vector<ChildShape<D>>& children) {
 template <int D>
 std::vector<Aabb<D>> index_surface(PartsData<D>& surface) {
   surface.pieces = D == 3 ? surface.triangles.size() : surface.points.size() - (surface.loop ? 0 : 1);
-  std::vector<Aabb<D>> boxes(surface.pieces);
-  for (std::uint32_t part = 0; part < boxes.size(); ++part) {
-    for (const Vec<D>& corner : surface.corners_of(part)) boxes[part] = merged(boxes[part], corner);
+  std::vector<Aabb<D>> boxes;
+  boxes.reserve(surface.pieces);
+  for (std::uint32_t part = 0; part < surface.pieces; ++part) {
+    poll_interrupt(part);
+    Aabb<D>& box = boxes.emplace_back();
+    for (const Vec<D>& corner : surface.corners_of(part)) box = merged(box, corner);
   }
   return boxes;
 }
@@ -78,6 +82,7 @@ std::vector<Aabb<D>> index_children(PartsData<D>& compound) {
   boxes.reserve(compound.children.size());
   compound.solid = true;
   for (ChildShape<D>& child : compound.children) {
+    poll_interrupt(boxes.size());
     child.pose.rotation = normalized(child.pose.rotation);
     boxes.push_back(child.shape.bounds(child.pose));
     compound.pieces_before.push_back(compound.pieces);

@@ -10,6 +10,7 @@
 #include "composite/closure.hpp"
 #include "composite/facets.hpp"
 #include "composite/interior.hpp"
+#include "core/interruptible_less.hpp"
 
 namespace tamis::composite {
 namespace {
@@ -18,11 +19,16 @@ namespace {
 std::vector<std::uint32_t> weld(std::span<const Vec3> points) {
   std::vector<std::tuple<double, double, double, std::uint32_t>> sorted;
   sorted.reserve(points.size());
-  for (std::uint32_t i = 0; i < points.size(); ++i) sorted.emplace_back(points[i].x, points[i].y, points[i].z, i);
-  std::ranges::sort(sorted);
+  for (std::uint32_t i = 0; i < points.size(); ++i) {
+    poll_interrupt(i);
+    sorted.emplace_back(points[i].x, points[i].y, points[i].z, i);
+  }
+  std::size_t comparisons = 0;
+  std::ranges::sort(sorted, InterruptibleLess{comparisons});
   std::vector<std::uint32_t> welded(points.size());
   std::uint32_t first = std::get<3>(sorted.front());
   for (const auto& [x, y, z, index] : sorted) {
+    poll_interrupt(index);
     if (points[index] != points[first]) first = index;
     welded[index] = first;
   }
@@ -33,6 +39,7 @@ std::vector<std::uint32_t> weld(std::span<const Vec3> points) {
 bool is_plainly_open(const PartsData<3>& mesh) {
   Vec3 sum, total;
   for (std::uint32_t part = 0; part < mesh.triangles.size(); ++part) {
+    poll_interrupt(part);
     const Vec3 area = area_normal(mesh.corners_of(part));
     sum += area;
     total += abs(area);
@@ -52,6 +59,7 @@ std::vector<Shell> measure_shells(const PartsData<3>& mesh, std::span<const std:
   std::vector<std::uint32_t> numbers(welded.size(), UINT32_MAX);
   const double noise = 8 * epsilon * max_component(max(abs(mesh.box.lo), abs(mesh.box.hi)));
   for (std::uint32_t part = 0; part < mesh.triangles.size(); ++part) {
+    poll_interrupt(part);
     const Corners<3> corners = mesh.corners_of(part);
     std::uint32_t& number = numbers[sets.find(welded[mesh.triangles[part][0]])];
     if (number == UINT32_MAX) {
@@ -84,6 +92,7 @@ Problem check_outward(const PartsData<3>& mesh, std::span<const Shell> shells) {
   };
   double volume = 0, noise = 0;
   for (const Shell& shell : shells) {
+    poll_interrupt(static_cast<std::size_t>(&shell - shells.data()));
     if (shell.volume < -shell.volume_noise && winding_number(mesh, point_by(mesh, shell, 1)) < 0) return inward(shell);
     volume += shell.volume;
     noise += shell.volume_noise;
@@ -95,6 +104,7 @@ Problem check_outward(const PartsData<3>& mesh, std::span<const Shell> shells) {
 void plant_seeds(PartsData<3>& mesh, std::span<const Shell> shells) {
   std::vector<Aabb3> boxes;
   for (const Shell& shell : shells) {
+    poll_interrupt(boxes.size());
     // A point of the inside shows that two solids overlap even where their surfaces coincide.
     Vec3 point = point_by(mesh, shell, -1);
     if (!mesh.solid || winding_number(mesh, point) <= 0) point = point_by(mesh, shell, 0);
@@ -109,7 +119,9 @@ void plant_seeds(PartsData<3>& mesh, std::span<const Shell> shells) {
 Problem find_shells(PartsData<3>& mesh) {
   const std::vector<std::uint32_t> welded = weld(mesh.points);
   DisjointSets sets(welded.size());
-  for (const Triangle& triangle : mesh.triangles) {
+  for (std::size_t part = 0; part < mesh.triangles.size(); ++part) {
+    poll_interrupt(part);
+    const Triangle& triangle = mesh.triangles[part];
     sets.join(welded[triangle[0]], welded[triangle[1]]);
     sets.join(welded[triangle[0]], welded[triangle[2]]);
   }

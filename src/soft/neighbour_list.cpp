@@ -38,7 +38,10 @@ void NeighbourList::make_index(const Model& model, const Points& points, const S
                                const Demand& demand) {
   Index index{Exemptions(model), {}, {}, PairFinder<3>(model.scheme, {}, model.periodic)};
   index.elements.reserve(points.size());
-  for (const std::uint32_t object : model.order) append_elements(model.objects[object], index.elements);
+  for (const std::uint32_t object : model.order) {
+    poll_interrupt(object);
+    append_elements(model.objects[object], index.elements);
+  }
   for (std::uint32_t bond = 0; bond < model.bonds.size(); ++bond) {
     if (const auto joint = model.bonds.holds(bond) ? joint_of(model, model.bonds[bond]) : std::nullopt)
       index.elements.push_back(*joint);
@@ -48,6 +51,7 @@ void NeighbourList::make_index(const Model& model, const Points& points, const S
   std::uint32_t owner = UINT32_MAX;
   Traits traits;
   for (const Element& element : index.elements) {
+    poll_interrupt(index.finder.sieve().size());
     if (const std::uint32_t next = index.exemptions.owner(element.rows[0]); std::exchange(owner, next) != next)
       traits.filter = model.material_of(model.objects[owner].def).filter;
     index.finder.add(bounds_of(element, points, 0), traits);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "soft/segment.hpp"
+#include "tamis/core/interrupt.hpp"
 
 namespace tamis::soft {
 
@@ -24,6 +25,7 @@ Sheet::Sheet(std::vector<Vec3> rest, std::vector<Corners> triangles, const std::
   }
 
   for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
+    poll_interrupt(triangle);
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const std::array ends{triangles_[triangle][corner], triangles_[triangle][(corner + 1) % 3]};
       const auto fan = triangles_at(ends[0]), other_fan = triangles_at(ends[1]);

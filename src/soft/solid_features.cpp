@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/interruptible_less.hpp"
 #include "soft/solid.hpp"
 
 namespace tamis::soft {
@@ -30,6 +31,7 @@ void weld_corners(ShapeDef<3>& surface) {
   std::map<std::array<double, 3>, std::uint32_t> first_at;
   for (Triangle& triangle : surface.triangles) {
     for (std::uint32_t& corner : triangle) {
+      poll_interrupt(corner);
       const Vec3& at = surface.points[corner];
       corner = first_at.try_emplace({at.x, at.y, at.z}, corner).first->second;
     }
@@ -76,14 +78,17 @@ void Solid::Leaf::list_features() {
   std::vector<Feature> at_corner(corners.size(), Feature{{}, 0, false, 1});
   std::vector<Triangle> turned;
   for (const auto& [a, b, c] : surface.triangles) {
+    poll_interrupt(features.size());
     features.push_back({{a, b, c}, 3, false, 1});
     turned.insert(turned.end(), {{a, b, c}, {b, c, a}, {c, a, b}});
     for (const std::uint32_t corner : {a, b, c})
       at_corner[corner] = {{corner, corner, corner}, 1, false, at_corner[corner].weight - 1};
   }
-  std::ranges::stable_sort(turned, {}, leading_edge);
+  std::size_t steps = 0;
+  std::ranges::stable_sort(turned, InterruptibleLess{steps}, leading_edge);
   const bool has_inside = shape.solid() && shape.data().core == Core::composite;
   for (std::size_t begin = 0, end = 0; begin < turned.size(); begin = end) {
+    poll_interrupt(steps++);
     while (end < turned.size() && leading_edge(turned[end]) == leading_edge(turned[begin])) ++end;
     const auto [low, high] = leading_edge(turned[begin]);
     const int faces = static_cast<int>(end - begin);

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "tamis/core/error.hpp"
+#include "tamis/core/interrupt.hpp"
 
 namespace tamis {
 namespace {
@@ -43,9 +44,17 @@ class StaticTreeBuilder {
   std::size_t build() {
     forks_.reserve(items_.size());
     const std::uint32_t root = split(0, static_cast<std::uint32_t>(items_.size()), 0);
+    // Growing or shrinking the nodes in one go would be too long to wait for an interrupt.
+    nodes_.reserve(items_.size() / 3 + 1);
     nodes_.emplace_back();
     const std::size_t waiting = fill(0, root);
-    nodes_.shrink_to_fit();
+    LargeVector<Node> fitted;
+    fitted.reserve(nodes_.size());
+    for (const Node& node : nodes_) {
+      poll_interrupt(fitted.size());
+      fitted.push_back(node);
+    }
+    nodes_ = std::move(fitted);
     return waiting;
   }
 
@@ -148,6 +157,7 @@ class StaticTreeBuilder {
 
   std::uint32_t split(std::uint32_t begin, std::uint32_t end, int depth) {
     if (end - begin == 1) return begin | Node::item_bit;
+    if (end - begin >= 4096) poll_interrupt();
     BuildBox centers;
     for (std::uint32_t i = begin; i < end; ++i) {
       BuildBox center;
@@ -208,6 +218,7 @@ class StaticTreeBuilder {
   }
 
   std::size_t fill(std::size_t index, std::uint32_t content) {
+    poll_interrupt(index);
     Slots slots;
     Node node;
     node.far_to_near = gather(content, width, slots);
@@ -273,6 +284,7 @@ StaticTree<D>::StaticTree(std::span<const Aabb<D>> boxes) {
   std::vector<BuildItem> items;
   items.reserve(boxes.size());
   for (std::uint32_t item = 0; item < boxes.size(); ++item) {
+    poll_interrupt(item);
     if (is_empty(boxes[item])) continue;
     if (is_finite(boxes[item].size())) {
       items.push_back({{}, item});
@@ -289,6 +301,7 @@ StaticTree<D>::StaticTree(std::span<const Aabb<D>> boxes) {
   unit_ = std::ldexp(4.0, std::ilogb(std::max(reach, 1e-60)));
   scale_ = 1 / unit_;
   for (BuildItem& item : items) {
+    poll_interrupt(item.item);
     const Aabb<D> box = with_double_slack(boxes[item.item]);
     item.box = {{}, {}};
     for (int axis = 0; axis < D; ++axis) {

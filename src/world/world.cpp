@@ -7,11 +7,17 @@
 #include <algorithm>
 #include <atomic>
 
+#include "tamis/core/interrupt.hpp"
 #include "world/one_sided.hpp"
 #include "world/state.hpp"
 
 namespace tamis {
 namespace {
+
+/// A batch of up to this many edits takes a small part of a second.
+constexpr std::size_t edits_per_poll = 1 << 15;
+/// Touching new memory is most of the time that adding takes, so a long batch gets it in parts.
+constexpr std::size_t colliders_per_reserve = 1 << 17;
 
 WorldOptions checked(WorldOptions options) {
   if (!(std::abs(options.margin) <= max_coordinate)) {
@@ -55,6 +61,7 @@ void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, s
   std::atomic<bool> may_repeat = false;
   state.options.executor.parallel_for(colliders.size(), 4096,
                                       [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+                                        if (begin > 0) poll_interrupt();
                                         bool ascending = true;
                                         for (std::size_t i = begin; i < end; ++i) {
                                           const std::uint32_t index = state.collider_slots.require(colliders[i]);
@@ -63,7 +70,11 @@ void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, s
                                         }
                                         if (!ascending) may_repeat = true;
                                       });
-  state.move(colliders, places, may_repeat);
+  for (std::size_t begin = 0; begin < colliders.size(); begin += edits_per_poll) {
+    if (begin > 0) poll_interrupt();
+    const std::size_t count = std::min(edits_per_poll, colliders.size() - begin);
+    state.move(colliders.subspan(begin, count), places.subspan(begin, count), may_repeat);
+  }
 }
 
 }  // namespace
@@ -114,12 +125,23 @@ Collider World<D>::add(const ColliderDef<D>& def) {
 template <int D>
 std::vector<Collider> World<D>::add(std::span<const ColliderDef<D>> defs) {
   for (std::size_t i = 0; i < defs.size(); ++i) {
+    poll_interrupt(i);
     if (const Problem problem = check(defs[i])) refuse(problem, fmt::format("new collider {} of the batch", i));
   }
-  state_->reserve(size() + defs.size());
   std::vector<Collider> added;
   added.reserve(defs.size());
-  for (const ColliderDef<D>& def : defs) added.push_back(add(def));
+  // An interrupt would lose the handles, so it takes the batch back. The copy shares all pages.
+  std::optional<World> before = defs.size() > edits_per_poll ? std::optional(*this) : std::nullopt;
+  try {
+    for (std::size_t i = 0; i < defs.size(); ++i) {
+      if (i % colliders_per_reserve == 0) state_->reserve(size() + std::min(colliders_per_reserve, defs.size() - i));
+      if (before) poll_interrupt(i);
+      added.push_back(add(defs[i]));
+    }
+  } catch (...) {
+    if (before) *this = std::move(*before);
+    throw;
+  }
   return added;
 }
 
@@ -131,8 +153,9 @@ void World<D>::remove(Collider collider) {
 template <int D>
 void World<D>::remove(std::span<const Collider> colliders) {
   for (const Collider collider : colliders) state_->collider_slots.require(collider);
-  for (const Collider collider : colliders) {
-    if (contains(collider)) state_->close(collider.index);  // a batch may name one twice
+  for (std::size_t i = 0; i < colliders.size(); ++i) {
+    poll_interrupt(i);
+    if (contains(colliders[i])) state_->close(colliders[i].index);  // a batch may name one twice
   }
 }
 
@@ -168,9 +191,11 @@ template <int D>
 void World<D>::set_filters(std::span<const Collider> colliders, std::span<const Filter> filters) {
   if (filters.size() != 1) require_one_each(colliders.size(), filters.size(), "filters");
   for (std::size_t i = 0; i < colliders.size(); ++i) {
+    poll_interrupt(i);
     require_filter(scheme(), filters[i % filters.size()], state_->collider_slots.require(colliders[i]));
   }
   for (std::size_t i = 0; i < colliders.size(); ++i) {
+    poll_interrupt(i);
     Traits traits = sieve().traits(colliders[i].index);
     traits.filter = scheme().resolve(filters[i % filters.size()], traits.is_static);
     state_->set_traits(colliders[i].index, traits);
@@ -185,10 +210,11 @@ void World<D>::set_enabled(Collider collider, bool enabled) {
 template <int D>
 void World<D>::set_enabled(std::span<const Collider> colliders, bool enabled) {
   for (const Collider collider : colliders) state_->collider_slots.require(collider);
-  for (const Collider collider : colliders) {
-    Traits traits = sieve().traits(collider.index);
+  for (std::size_t i = 0; i < colliders.size(); ++i) {
+    poll_interrupt(i);
+    Traits traits = sieve().traits(colliders[i].index);
     traits.enabled = enabled;
-    state_->set_traits(collider.index, traits);
+    state_->set_traits(colliders[i].index, traits);
   }
 }
 

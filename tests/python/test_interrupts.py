@@ -1,4 +1,4 @@
-"""Ctrl-C stops a long call, and leaves its object usable. Each call here would otherwise take minutes."""
+"""Ctrl-C stops a long call, and leaves its object usable. Each call here would otherwise take far longer."""
 
 import contextlib
 import signal
@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import tamis
+import tamis.gym
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer's signal")
 
@@ -60,3 +61,27 @@ def test_a_world_is_as_before():
     assert world.contacts() == before
     world.remove(heap)
     assert (world.update(), len(world.began()), len(world.ended())) == (before, 0, 0)
+
+
+def test_a_batch_that_adds_is_taken_back():
+    points = np.random.default_rng(3).random((1_500_000, 3)) * 1000
+    world, finder, system = tamis.World(), tamis.PairFinder(), tamis.soft.System()
+    with interrupted():
+        world.add_many(None, points, radii=0.5)
+    with interrupted():
+        finder.add(points, points)
+    with interrupted():
+        system.add_balls(points, 0.5, 10)
+    assert (len(world), len(system.positions())) == (0, 0)
+    assert finder.add(np.zeros((2, 3)), np.ones((2, 3))).tolist() == [0, 1]
+    assert finder.find().tolist() == [[0, 1]]
+
+
+def test_a_vector_env_goes_on_with_the_copies_that_stepped():
+    env = tamis.gym.ArenaVectorEnv(CROWD, num_envs=60_000)
+    actions = np.ones(env.num_envs, int)
+    with env.arena(0).record(view=False) as first, env.arena(-1).record(view=False) as last:
+        with interrupted():
+            env.step(actions)
+        assert env.step(actions)[-1]["step"][[0, -1]].tolist() == [2, 1]
+    assert (first.summary["steps"], last.summary["steps"]) == (2, 1)

@@ -23,7 +23,8 @@ struct Control {
 };
 
 /// Many copies of one arena, each with one steered agent, stepped in one call. Each list that a call takes has an entry
-/// for each copy, or one for all. A refused call changes no copy. A copy of the batch is independent.
+/// for each copy, or one for all. A refused call changes no copy. After an interrupt (`InterruptScope`), each copy
+/// has had the whole call or none of it. A copy of the batch is independent.
 class Batch {
  public:
   /// Makes `count` copies of `first` as it stands. Refuses an agent that it lacks.

@@ -58,6 +58,9 @@ struct WorldState;
 /// independent and takes the same handles. It shares all memory that neither of the two has changed since, so one can
 /// be kept at every step. `const` calls, and copying, are safe from many threads.
 ///
+/// An interrupt (`InterruptScope`) takes back a batch that adds colliders. Of any other batch, it leaves the first
+/// edits made and the rest not.
+///
 /// Each call that takes a handle, but `contains`, refuses one that is stale or empty.
 template <int D>
 class World {

@@ -145,7 +145,7 @@ class Copies(Guarded):
 
     @locked
     def reset(self, generators: Mapping[int, np.random.Generator], options: Mapping[str, Any]) -> None:
-        """Starts each of these copies again, with a seed from its generator. A refusal rewinds the generators."""
+        """Starts each of these copies again, with a seed from its generator. A refusal or Ctrl-C rewinds those."""
         position, heading = options.get("position"), options.get("heading")
         positions = None if position is None else rows(position, 2, "position", self.count)
         headings = None if heading is None else column(heading, np.float64, "heading", self.count)
@@ -157,7 +157,7 @@ class Copies(Guarded):
         seeds[list(generators)] = [each.integers(_SEEDS) for each in generators.values()]
         try:
             self._batch.reset(seeds, positions, headings)
-        except Error:
+        except (Error, KeyboardInterrupt):
             for bits, state in states:
                 bits.state = state
             raise
@@ -175,10 +175,13 @@ class Copies(Guarded):
 
     @locked
     def step(self, controls: Floats, active: Bools) -> None:
-        self._batch.step(controls, active)
-        for index, member in self._members.items():
-            if member._recorder is not None and active[index]:
-                member._recorder.add(member._native)
+        recorded = [(member, member.step_count) for member in self._members.values() if member._recorder is not None]
+        try:
+            self._batch.step(controls, active)
+        finally:  # Ctrl-C may leave only some copies stepped
+            for member, before in recorded:
+                if member._recorder is not None and member.step_count != before:
+                    member._recorder.add(member._native)
 
     @locked
     def act(self, door: str, action: str, where: ArrayLike = True) -> None:

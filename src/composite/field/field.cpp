@@ -9,6 +9,7 @@
 #include "composite/field/cells.hpp"
 #include "composite/parts.hpp"
 #include "convex/convex.hpp"
+#include "tamis/core/interrupt.hpp"
 
 namespace tamis::field {
 namespace {
@@ -25,6 +26,7 @@ Problem check_samples(std::string_view name, const Heights& heights) {
                          heights[row].size(), heights[0].size());
     }
     for (std::size_t column = 0; column < heights[row].size(); ++column) {
+      poll_interrupt(row * heights[0].size() + column);
       if (!(std::abs(heights[row][column]) > max_coordinate)) continue;
       return fmt::format("{}[{}][{}] must be a hole or within 1e30 of 0, but is {}", name, row, column,
                          heights[row][column]);
@@ -67,6 +69,7 @@ class TreeBuilder {
       fill_tile(cells, *node);
       return node;
     }
+    if (level > 1) poll_interrupt();
     node->children = old ? old->children : decltype(node->children)(node->ranges.size());
     for (int slot = 0; slot < std::ssize(node->children); ++slot) {
       std::shared_ptr<const Node>& child = node->children[slot];
@@ -219,6 +222,7 @@ ShapeDef<3> top_mesh(const FieldData& field) {
   for (int row = 0; row < field.rows; ++row) {
     std::swap(before, now);
     for (int column = 0; column < field.columns; ++column) {
+      poll_interrupt(mesh.points.size());
       const double height = field.height(row, column);
       now[column] = std::isnan(height) ? absent : static_cast<std::uint32_t>(mesh.points.size());
       if (now[column] == absent) continue;
