@@ -129,10 +129,6 @@ bool starts_like_xml(const std::string& path) {
   return first != head.data() + head.size() && *first == '<';
 }
 
-bool has_any_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::any_of(extensions, [&](std::string_view extension) { return has_extension(path, extension); });
-}
-
 bool is_robot_xml(const std::string& path) {
   return starts_like_xml(path) ||
          (!is_folder(to_path(path)) && has_any_extension(path, {".xml", ".mjcf", ".srdf", ".xacro"}));
@@ -160,10 +156,8 @@ std::vector<SpaceSetup> read_unity_folder(const fs::path& folder, const std::str
   });
   files.read_bytes = [&](const std::string& path) { return read_bytes(to_utf8(folder / to_path(path)), limits); };
   if (is_file(to_path(given)) && has_any_extension(given, {".unity", ".prefab"})) {
-    const auto chosen = std::ranges::find_if(files.paths, [&](const std::string& path) {
-      std::error_code ignored;
-      return fs::equivalent(folder / to_path(path), to_path(given), ignored);
-    });
+    const auto is_given = [&](const std::string& path) { return same_file(to_utf8(folder / to_path(path)), given); };
+    const auto chosen = std::ranges::find_if(files.paths, is_given);
     if (chosen == files.paths.end()) tamis::fail_at(given, "Unity does not import this file: move it into Assets");
     files.chosen = *chosen;
   }
@@ -201,7 +195,6 @@ std::vector<SpaceSetup> read_spaces(const std::string& path, std::optional<int> 
     if (has_extension(path, ".tscn") && is_file(to_path(path))) {
       files.scene =
           to_utf8(fs::absolute(to_path(path)).lexically_normal().lexically_relative(folder.lexically_normal()));
-      std::ranges::replace(files.scene, fs::path::preferred_separator, '/');
     }
     return read_godot(files, space, limits);
   }

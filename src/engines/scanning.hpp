@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "tamis/audit/setup.hpp"
+#include "tamis/io/limits.hpp"
 
 namespace tamis::io {
 
@@ -27,5 +28,8 @@ std::string first_few(std::span<const std::string> names, std::size_t most = 3);
 std::string distinct_layer_name(std::string name, std::span<const std::string> layers);
 
 [[noreturn]] void fail_at(const audit::Place& place, std::string_view cause, ErrorCode code = ErrorCode::invalid_input);
+inline void refuse_at(const audit::Place& place, const LimitProblem& problem) {
+  if (problem) fail_at(place, *problem, ErrorCode::limit_exceeded);
+}
 
 }  // namespace tamis::io

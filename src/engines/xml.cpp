@@ -41,9 +41,8 @@ class XmlCopier {
 
   XmlElement copy(pugi::xml_node node, std::uint64_t depth) {
     XmlElement element{node.name(), {}, {}, file_, line_at(node.offset_debug())};
-    Problem problem = limits_.check(&Limits::nesting, depth);
-    if (!problem) problem = limits_.check(&Limits::colliders, ++elements_);
-    if (problem) fail_at(element.place(), *problem, ErrorCode::limit_exceeded);
+    refuse_at(element.place(), limits_.check(&Limits::nesting, depth));
+    refuse_at(element.place(), limits_.check(&Limits::colliders, ++elements_));
     if (is_xacro(node)) refuse_xacro(element);
     if (elements_ % 1024 == 0) poll_interrupt();
     for (const pugi::xml_attribute attribute : node.attributes()) {

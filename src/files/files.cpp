@@ -1,5 +1,6 @@
 #include "files/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -31,6 +32,10 @@ std::string to_utf8(const std::filesystem::path& path) {
 
 bool has_extension(std::string_view path, std::string_view extension) {
   return path.size() >= extension.size() && same_word(path.substr(path.size() - extension.size()), extension);
+}
+
+bool has_any_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::any_of(extensions, [&](std::string_view extension) { return has_extension(path, extension); });
 }
 
 bool same_file(std::string_view a, std::string_view b) {

@@ -15,6 +15,7 @@ namespace tamis::io {
 std::filesystem::path to_path(std::string_view utf8);
 /// With forward slashes.
 std::string to_utf8(const std::filesystem::path& path);
+bool has_any_extension(std::string_view path, std::initializer_list<std::string_view> extensions);
 
 struct CloseFile {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }

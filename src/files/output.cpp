@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -85,8 +84,7 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 void require_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  const auto matches = [path](std::string_view extension) { return has_extension(path, extension); };
-  if (!to_path(path).has_extension() || std::ranges::any_of(extensions, matches)) return;
+  if (!to_path(path).has_extension() || has_any_extension(path, extensions)) return;
   fail_at(path, fmt::format("the name must end in {}, as that is what is written", fmt::join(extensions, " or ")));
 }
 

@@ -12,42 +12,10 @@ Rotation3 turn_between(const Vec3& from, const Vec3& to, const Vec3& across) {
 
 Rotation3 y_toward(const Vec3& direction) { return turn_between({0, 1, 0}, direction, {0, 0, 1}); }
 
-/// A hull without a radius that is close to the rounded one, and inside it.
-Shape2 without_radius(const Shape2& polygon) {
-  std::vector<Vec2> points;
-  for (const Vec2& corner : polygon.points()) {
-    for (int degrees = 0; degrees < 360; degrees += 15) {
-      points.push_back(corner + Rotation2::degrees(degrees) * Vec2{polygon.radius(), 0});
-    }
-  }
-  return Shape2::polygon(points);
-}
-
-Shape3 without_radius(const Shape3& hull) {
-  const int step = hull.points().size() > 100 ? 45 : 30;
-  std::vector<Vec3> points;
-  for (int down = 0; down <= 180; down += step) {
-    const Vec3 tilted = Rotation3::degrees({0, 0, 1}, down) * Vec3{0, hull.radius(), 0};
-    for (int round = 0; round < (down % 180 == 0 ? 1 : 360); round += step) {
-      const Vec3 offset = Rotation3::degrees({0, 1, 0}, round) * tilted;
-      for (const Vec3& corner : hull.points()) points.push_back(corner + offset);
-    }
-  }
-  return Shape3::hull(points);
-}
-
-std::vector<Triangle> faces(const Shape3& shape) { return {shape.triangles().begin(), shape.triangles().end()}; }
-
-std::vector<Triangle> faces(const Shape2& polygon) {
-  std::vector<Triangle> fan;
-  for (std::uint32_t i = 2; i < polygon.points().size(); ++i) fan.push_back({0, i - 1, i});
-  return fan;
-}
-
 /// How many are left of a line of samples with every `stride`-th and the last.
 std::size_t kept_of(std::size_t count, std::size_t stride) { return (count + stride - 2) / stride + 1; }
 
-ShapeDef<3> thinned_top(const Shape3& field, std::size_t stride) {
+Drawing thinned_top(const Shape3& field, std::size_t stride) {
   const std::size_t last_row = field.rows() - 1, last_column = field.columns() - 1;
   Heights kept(kept_of(field.rows(), stride), std::vector<double>(kept_of(field.columns(), stride)));
   for (std::size_t row = 0; row < kept.size(); ++row) {
@@ -55,19 +23,15 @@ ShapeDef<3> thinned_top(const Shape3& field, std::size_t stride) {
       kept[row][column] = field.height(std::min(row * stride, last_row), std::min(column * stride, last_column));
     }
   }
-  ShapeDef<3> top = triangulate(Shape3::heightfield(std::move(kept), field.spacing() * static_cast<double>(stride)));
+  Drawing top = draw(Shape3::heightfield(std::move(kept), field.spacing() * static_cast<double>(stride)), 0);
   // The last row and column may be less than a stride from those before them.
   const Vec3 far_corner{field.spacing().x * static_cast<double>(last_column), infinity,
                         field.spacing().y * static_cast<double>(last_row)};
-  for (Vec3& point : top.points) point = min(point, far_corner);
+  for (Vec3& point : top.vertices) point = min(point, far_corner);
   return top;
 }
 
 }  // namespace
-
-Pose3 in_space(const Pose2& pose) {
-  return {in_space(pose.position), turn_between({1, 0, 0}, {pose.rotation.cos, pose.rotation.sin, 0}, {0, 0, 1})};
-}
 
 template <int D>
 void Parts::add(const Shape<D>& shape, const Pose<D>& pose, std::uint32_t owner) {
@@ -143,10 +107,7 @@ void Parts::add_surface(const Shape<D>& shape, const Pose<D>& pose, std::uint32_
   // Vertices count from the first, so that a mesh written far from its own origin keeps its precision.
   const Vec<D> anchor = points.empty() ? Vec<D>{} : points.front();
   const auto [known, is_new] = mesh_forms_.try_emplace(&shape.data());
-  if (is_new) {
-    const Shape<D> drawn = shape.radius() > 0 ? without_radius(shape) : shape;
-    known->second = add_mesh(drawn.points(), anchor, faces(drawn));
-  }
+  if (is_new) known->second = add_mesh(draw(shape, 0), in_space(anchor));
   place(known->second, in_space(Pose<D>{pose * anchor, pose.rotation}), Vec3::all(1), owner);
 }
 
@@ -156,20 +117,17 @@ void Parts::add_heightfield(const Shape3& field, const Pose3& pose, std::uint32_
     std::size_t stride = 1;
     while (kept_of(field.rows(), stride) * kept_of(field.columns(), stride) > most_samples) ++stride;
     thinned_ |= stride > 1;
-    const ShapeDef<3> top = thinned_top(field, stride);
-    known->second = add_mesh<3>(top.points, {}, top.triangles);
+    known->second = add_mesh(thinned_top(field, stride), {});
   }
   place(known->second, pose, Vec3::all(1), owner);
 }
 
-template <int D>
-std::uint32_t Parts::add_mesh(std::span<const Vec<D>> points, const Vec<D>& anchor,
-                              const std::vector<Triangle>& triangles) {
+std::uint32_t Parts::add_mesh(const Drawing& drawing, const Vec3& anchor) {
   const auto first = static_cast<std::uint32_t>(vertices_.size() / 3);
-  for (const Vec<D>& point : points) append(vertices_, in_space(point - anchor));
-  for (const Triangle& face : triangles) {
-    for (const std::uint32_t corner : face) corners_.push_back(first + corner);
-  }
+  for (const Vec3& vertex : drawing.vertices) append(vertices_, vertex - anchor);
+  // The page draws only triangles, so the points of a wire become ones of no size.
+  const std::size_t repeats = drawing.mode == Drawing::Mode::triangles ? 1 : 3;
+  for (const std::uint32_t corner : drawing.indices) corners_.insert(corners_.end(), repeats, first + corner);
   mesh_ends_.push_back(static_cast<std::uint32_t>(corners_.size()));
   return static_cast<std::uint32_t>(first_mesh + mesh_ends_.size() - 1);
 }

@@ -2,16 +2,10 @@
 
 #include <unordered_map>
 
+#include "formats/glb/drawing.hpp"
 #include "page/document.hpp"
-#include "tamis/geometry/shape.hpp"
 
 namespace tamis::io::page {
-
-/// A plane's points and poses, set in the xy plane of space.
-inline Vec3 in_space(const Vec2& point) { return {point.x, point.y, 0}; }
-inline Vec3 in_space(const Vec3& point) { return point; }
-Pose3 in_space(const Pose2& pose);
-inline Pose3 in_space(const Pose3& pose) { return pose; }
 
 /// Breaks shapes into placed copies of a few unit forms and of shared meshes, which the page draws by instancing.
 class Parts {
@@ -41,8 +35,7 @@ class Parts {
   void add_surface(const Shape<D>& shape, const Pose<D>& pose, std::uint32_t owner);
   void add_heightfield(const Shape3& field, const Pose3& pose, std::uint32_t owner);
   /// Returns the new form.
-  template <int D>
-  std::uint32_t add_mesh(std::span<const Vec<D>> points, const Vec<D>& anchor, const std::vector<Triangle>& triangles);
+  std::uint32_t add_mesh(const Drawing& drawing, const Vec3& anchor);
 
   Extent extent_;
   Vec3 origin_;

@@ -126,8 +126,8 @@ void RunWriter::finish(const arena::Arena& arena) {
 
 RunFiles run_files(const std::string& folder) {
   std::error_code ignored;
-  for (const std::string_view extension : {".csv", ".glb", ".htm", ".html", ".json", ".vtp"}) {
-    if (!has_extension(folder, extension) || std::filesystem::is_directory(to_path(folder), ignored)) continue;
+  if (has_any_extension(folder, {".csv", ".glb", ".htm", ".html", ".json", ".vtp"}) &&
+      !std::filesystem::is_directory(to_path(folder), ignored)) {
     fail_at(folder, "a run writes a folder of files, and this is the name of a file");
   }
   RunFiles paths{"trajectory.csv", "events.csv", "camera.csv", "summary.json", "view.html"};

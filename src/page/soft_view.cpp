@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/glb/drawing.hpp"
 #include "page/parts.hpp"
 #include "page/views.hpp"
 

@@ -3,19 +3,14 @@
 // A scene's collider between the world's frame and its body's.
 
 #include "tamis/io/scene.hpp"
+#include "world/state.hpp"
 
 namespace tamis::io {
-
-/// Where a world puts a collider that has the pose `local` on a body, to the bit.
-template <int D>
-Pose<D> pose_on_body(const Pose<D>& body, const Pose<D>& local) {
-  return {body * local.position, normalized(body.rotation * local.rotation)};
-}
 
 template <int D>
 void place_on_body(SceneCollider<D>& collider, const Pose<D>& body, const Pose<D>& local) {
   const bool frames_differ = body != Pose<D>{};
-  const Pose<D> pose = frames_differ ? pose_on_body(body, local) : local;
+  const Pose<D> pose = frames_differ ? on_body(body, local) : local;
   collider.position = pose.position;
   collider.rotation = pose.rotation;
   collider.local = frames_differ ? std::optional(local) : std::nullopt;
@@ -24,7 +19,7 @@ void place_on_body(SceneCollider<D>& collider, const Pose<D>& body, const Pose<D
 /// Whether the collider has a `local` that still leads to its pose.
 template <int D>
 bool has_local_pose(const SceneCollider<D>& collider, const Pose<D>& body) {
-  return collider.local && pose_on_body(body, *collider.local) == Pose<D>{collider.position, collider.rotation};
+  return collider.local && on_body(body, *collider.local) == Pose<D>{collider.position, collider.rotation};
 }
 
 template <int D>

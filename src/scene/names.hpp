@@ -37,6 +37,16 @@ Pose<D> body_pose(const Scene<D>& scene, const SceneNames& names, std::string_vi
   return number && *number < scene.bodies.size() ? scene.bodies[*number].pose : Pose<D>{};
 }
 
+/// Calls `visit` with the two sides of each pair that the scene's `exclude` entries stand for.
+template <int D, class Visit>
+void for_each_exclusion(const Scene<D>& scene, const SceneNames& names, const Visit& visit) {
+  for (const auto& [a, b] : scene.exclude) {
+    for (const Party first : names.parties(a)) {
+      for (const Party second : names.parties(b)) visit(first, second);
+    }
+  }
+}
+
 /// What a collider or body without a name is called: "#7", after the one number that stands for its handle.
 template <class Tag>
 std::string handle_name(Handle<Tag> handle) {

@@ -20,11 +20,7 @@ audit::Setup to_setup(const Scene<D>& scene) {
                collider.env});
   }
   for (const std::string_view body : names.bodies()) setup.name_body(*names.body(body), std::string(body));
-  for (const auto& [a, b] : scene.exclude) {
-    for (const Party first : names.parties(a)) {
-      for (const Party second : names.parties(b)) setup.exclude(first, second);
-    }
-  }
+  for_each_exclusion(scene, names, [&](Party a, Party b) { setup.exclude(a, b); });
   for (const auto& [a, b] : scene.include) {
     const std::uint32_t first = names.collider(a);
     setup.include(first, names.collider(b));

@@ -6,16 +6,6 @@
 namespace tamis::io {
 namespace {
 
-/// Calls `visit` with the two sides of each pair that the scene's `exclude` entries stand for.
-template <int D, class Visit>
-void for_each_exclusion(const Scene<D>& scene, const SceneNames& names, const Visit& visit) {
-  for (const auto& [a, b] : scene.exclude) {
-    for (const Party first : names.parties(a)) {
-      for (const Party second : names.parties(b)) visit(first, second);
-    }
-  }
-}
-
 template <int D>
 bool is_in_world(const SceneWorld<D>& made, Party party) {
   return party.is_body || made.colliders[party.id];

@@ -128,16 +128,11 @@ std::uint32_t Project::named_layers() const {
 }
 
 void Budget::spend(std::uint64_t amount, Spot spot) {
-  spent_ += amount;
-  if (const Problem problem = limits_.check(&Limits::expansion, spent_)) {
-    fail_at(project_.place(spot), *problem, ErrorCode::limit_exceeded);
-  }
+  refuse_at(project_.place(spot), limits_.check(&Limits::expansion, spent_ += amount));
 }
 
 void Budget::check_depth(std::uint64_t depth, Spot spot) const {
-  if (const Problem problem = limits_.check(&Limits::nesting, depth)) {
-    fail_at(project_.place(spot), *problem, ErrorCode::limit_exceeded);
-  }
+  refuse_at(project_.place(spot), limits_.check(&Limits::nesting, depth));
 }
 
 Project read_project(const GodotFiles& files, const Limits& limits) {

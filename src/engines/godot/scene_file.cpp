@@ -1,7 +1,6 @@
 #include "engines/godot/scene_file.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "engines/scanning.hpp"
 #include "files/files.hpp"
@@ -53,10 +52,7 @@ bool is_filled(std::string_view value) { return value != "null" && !argument_of(
 
 }  // namespace
 
-bool is_model(std::string_view path) {
-  return std::ranges::any_of(std::array{".glb", ".gltf", ".blend", ".fbx", ".dae"},
-                             [&](std::string_view extension) { return has_extension(path, extension); });
-}
+bool is_model(std::string_view path) { return has_any_extension(path, {".glb", ".gltf", ".blend", ".fbx", ".dae"}); }
 
 std::optional<Source> SceneFileReader::open(std::uint32_t file) {
   const std::string& path = files_.paths[file];

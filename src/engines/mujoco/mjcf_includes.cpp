@@ -3,7 +3,6 @@
 #include <set>
 
 #include "engines/mujoco/mjcf_model.hpp"
-#include "engines/scanning.hpp"
 #include "files/files.hpp"
 
 namespace tamis::io::mjcf {
@@ -44,19 +43,6 @@ class Splicer {
 };
 
 }  // namespace
-
-void Expansion::add(std::uint64_t count, const XmlElement& at) {
-  count_ += count;
-  if (const Problem problem = limits_.check(&Limits::expansion, count_)) {
-    fail_at(at.place(), *problem, ErrorCode::limit_exceeded);
-  }
-}
-
-void Expansion::check_depth(std::uint64_t depth, const XmlElement& at) const {
-  if (const Problem problem = limits_.check(&Limits::nesting, depth)) {
-    fail_at(at.place(), *problem, ErrorCode::limit_exceeded);
-  }
-}
 
 std::string locate(const XmlElement& element, const std::string& main_folder) {
   for (const std::string& folder : {main_folder, to_utf8(to_path(*element.file).parent_path())}) {

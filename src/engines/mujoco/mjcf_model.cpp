@@ -7,7 +7,6 @@
 #include <set>
 
 #include "engines/mujoco/mjcf_tree.hpp"
-#include "engines/scanning.hpp"
 
 namespace tamis::io::mjcf {
 namespace {

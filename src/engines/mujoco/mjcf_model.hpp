@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engines/scanning.hpp"
 #include "engines/xml.hpp"
 
 namespace tamis::io::mjcf {
@@ -62,8 +63,12 @@ class Expansion {
   explicit Expansion(const Limits& limits) : limits_(limits) {}
 
   const Limits& limits() const { return limits_; }
-  void add(std::uint64_t count, const XmlElement& at);
-  void check_depth(std::uint64_t depth, const XmlElement& at) const;
+  void add(std::uint64_t count, const XmlElement& at) {
+    refuse_at(at.place(), limits_.check(&Limits::expansion, count_ += count));
+  }
+  void check_depth(std::uint64_t depth, const XmlElement& at) const {
+    refuse_at(at.place(), limits_.check(&Limits::nesting, depth));
+  }
 
  private:
   const Limits& limits_;

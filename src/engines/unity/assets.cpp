@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
 #include "engines/scanning.hpp"
 #include "files/files.hpp"
 #include "tamis/core/interrupt.hpp"
@@ -12,9 +9,8 @@
 namespace tamis::io::unity {
 
 bool is_model(std::string_view path) {
-  constexpr std::array<std::string_view, 11> extensions{".fbx", ".obj", ".blend", ".dae", ".3ds", ".dxf",
-                                                        ".ma",  ".mb",  ".max",   ".glb", ".gltf"};
-  return std::ranges::any_of(extensions, [&](std::string_view extension) { return has_extension(path, extension); });
+  return has_any_extension(path,
+                           {".fbx", ".obj", ".blend", ".dae", ".3ds", ".dxf", ".ma", ".mb", ".max", ".glb", ".gltf"});
 }
 
 Assets::Assets(const UnityFiles& files) : files_(files) {

@@ -12,6 +12,7 @@ struct Token {
 };
 
 /// The words and single signs of C#, without comments, literal text and directives. They refer to `code`.
+/// Unlike `godot::Tokens`, it needs no brackets that pair up, which the branches of an `#if` may leave open.
 std::vector<Token> csharp_tokens(std::string_view code);
 
 }  // namespace tamis::io::unity

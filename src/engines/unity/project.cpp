@@ -74,9 +74,7 @@ class Collector {
     Lineage lineage;
     std::uint64_t depth = 0;
     for (std::uint32_t at = object; at != no_node; at = nodes_[at].parent) {
-      if (const Problem problem = limits_.check(&Limits::nesting, ++depth)) {
-        fail_at(record(object).place, *problem, ErrorCode::limit_exceeded);
-      }
+      refuse_at(record(object).place, limits_.check(&Limits::nesting, ++depth));
       lineage.path.insert(0, record(at).name + (at == object ? "" : "/"));
       lineage.root = at;
       lineage.removed = lineage.removed || nodes_[at].removed;

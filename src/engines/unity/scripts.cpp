@@ -178,9 +178,7 @@ Scripts::Scripts(Assets& assets) {
   for (const std::string& path : assets.paths()) {
     if (path.find("/Editor/") != std::string::npos) continue;  // not a part of the game
     if (has_extension(path, ".anim")) read_animation(assets, path);
-    if (has_extension(path, ".dll") || has_extension(path, ".js") || has_extension(path, ".boo")) {
-      assets.note("not read, as only scripts in C# are", path);
-    }
+    if (has_any_extension(path, {".dll", ".js", ".boo"})) assets.note("not read, as only scripts in C# are", path);
     if (!has_extension(path, ".cs")) continue;
     const bool is_read = assets.try_read(path, [&](std::string bytes) {
       const std::string code = code_of(std::move(bytes), path);

@@ -22,9 +22,8 @@ void check_yaml_size(const UnityObject& object, const Limits& limits) {
     if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
     if ((c == ']' || c == '}') && depth > 0) --depth;
   }
-  Problem problem = limits.check(&Limits::values, values);
-  if (!problem) problem = limits.check(&Limits::nesting, deepest);
-  if (problem) fail_at(object.body_place, *problem, ErrorCode::limit_exceeded);
+  refuse_at(object.body_place, limits.check(&Limits::values, values));
+  refuse_at(object.body_place, limits.check(&Limits::nesting, deepest));
 }
 
 /// Takes off `text` a line and those that continue it: all that are indented more, or are items of its list.

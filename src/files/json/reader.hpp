@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -84,6 +85,7 @@ class Json {
   std::string_view text(std::string_view fallback) const { return *this ? text() : fallback; }
   /// An id or other name: text that is not empty, or the digits of a whole number.
   std::string name() const;
+  std::string name(std::string_view fallback) const { return *this ? name() : std::string(fallback); }
   /// The place in `words` of this one, in any letter case.
   std::size_t choice(Words words) const;
   std::size_t choice(std::initializer_list<std::string_view> words) const {
@@ -94,6 +96,12 @@ class Json {
     requires std::is_enum_v<Enum>
   Enum choice(std::initializer_list<std::string_view> words, Enum fallback) const {
     return *this ? static_cast<Enum>(choice(words)) : fallback;
+  }
+
+  /// Nothing where the value is absent: `wall["height"].maybe(&Json::positive)`.
+  template <class Value>
+  std::optional<Value> maybe(Value (Json::*getter)() const) const {
+    return *this ? std::optional((this->*getter)()) : std::nullopt;
   }
 
   /// Fills `values` from a list of as many numbers.

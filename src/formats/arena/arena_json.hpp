@@ -17,7 +17,8 @@ arena::ArenaDef read_arena(const Json& root);
 arena::ArenaDef read_run(const Json& root, arena::ArenaDef def, int version);
 arena::LayoutDef read_layout(const Json& object);
 arena::DoorState read_door_state(const Json& word);
-std::optional<double> maybe_number(const Json& value);
+/// From the object's "rect" and "rotation_y".
+arena::Rect read_rect(const Json& object);
 /// Empty where the object names none.
 std::string material_id_of(const Json& object);
 /// Fills in the counters, the timeline and the triggers, from the top level.

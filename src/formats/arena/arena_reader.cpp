@@ -34,12 +34,9 @@ arena::Moves read_moves(const Json& moves) {
   switch (moves["type"].choice({"still", "forage", "velocity", "waypoints", "rat", "track"})) {
     case 0:
       return arena::Still{};
-    case 1: {
+    case 1:
       moves.allow({"type", "speed", "persistence"});
-      arena::Forage forage{moves["speed"].number()};
-      if (moves["persistence"]) forage.persistence = moves["persistence"].number();
-      return forage;
-    }
+      return arena::Forage{moves["speed"].number(), moves["persistence"].maybe(&Json::number)};
     case 2:
       return arena::Velocity{moves.allow({"type", "velocity"})["velocity"].vec<2>()};
     case 3:

@@ -22,13 +22,6 @@ std::string_view only_key_of(const Json& object, std::initializer_list<std::stri
   return given;
 }
 
-arena::Rect read_rect(const Json& object) {
-  const std::vector<Json> values = object["rect"].tuple(4);
-  return {{values[0].number(), values[1].number()},
-          {values[2].number(), values[3].number()},
-          object["rotation_y"].number(0)};
-}
-
 /// Turns points by the object's "rotation_y", about the centre of their bounds.
 std::vector<Vec2> turned(std::vector<Vec2> points, const Json& object) {
   const double angle = object["rotation_y"].number(0);
@@ -74,7 +67,7 @@ arena::WallDef read_wall(const Json& object) {
   object.allow(
       {"id", "rect", "from", "to", "path", "thickness", "height", "material_id", "enabled", "rotation_y", "label"});
   arena::WallDef wall{.id = object["id"].name(),
-                      .height = maybe_number(object["height"]),
+                      .height = object["height"].maybe(&Json::number),
                       .material_id = material_id_of(object),
                       .enabled = object["enabled"].boolean(true),
                       .label = std::string(object["label"].text(""))};
@@ -86,7 +79,7 @@ arena::WallDef read_wall(const Json& object) {
   } else {
     std::vector<Vec2> points =
         form == "path" ? object["path"].points<2>() : std::vector{object["from"].vec<2>(), object["to"].vec<2>()};
-    wall.place = arena::Path{turned(std::move(points), object), maybe_number(object["thickness"])};
+    wall.place = arena::Path{turned(std::move(points), object), object["thickness"].maybe(&Json::number)};
   }
   return wall;
 }
@@ -113,9 +106,9 @@ arena::StructureDef read_structure(const Json& object) {
                                 .rect = read_rect(object),
                                 .height = object["height"].number(),
                                 .collision = object["collision"].boolean(false),
-                                .thickness = maybe_number(object["thickness"]),
+                                .thickness = object["thickness"].maybe(&Json::number),
                                 .material_id = material_id_of(object)};
-  if (object["ramp_length"]) structure.ramp_length = object["ramp_length"].number();
+  structure.ramp_length = object["ramp_length"].maybe(&Json::number);
   for (const std::string_view key : {"ramp_length", "thickness"}) {
     if (structure.type == arena::StructureType::ramp && object[key]) object[key].fail("applies only to a bridge");
   }
@@ -142,17 +135,17 @@ void read_extent(const Json& object, arena::LayoutDef& def) {
       def.outline = read_polygon(outline);
     }
   }
-  if (def.outline && !object["size"]) {
-    def.size = merged(arena::bounds_of(arena::enclosure(def)), Vec2{}).size();
-  } else {
-    const std::vector<Json> size = object["size"].tuple(2);
-    def.size = {size[0].number(), size[1].number()};
-  }
+  const bool fits_outline = def.outline && !object["size"];
+  def.size = fits_outline ? merged(arena::bounds_of(arena::enclosure(def)), Vec2{}).size() : object["size"].vec<2>();
 }
 
 }  // namespace
 
-std::optional<double> maybe_number(const Json& value) { return value ? std::optional(value.number()) : std::nullopt; }
+arena::Rect read_rect(const Json& object) {
+  std::array<double, 4> values{};
+  object["rect"].numbers(values);
+  return {{values[0], values[1]}, {values[2], values[3]}, object["rotation_y"].number(0)};
+}
 
 std::string material_id_of(const Json& object) {
   const Json id = object["material_id"];

@@ -9,10 +9,8 @@ std::int64_t read_count(const Json& value) {
   return value.integer(-arena::max_count, arena::max_count);
 }
 
-std::string name_or_empty(const Json& value) { return value ? value.name() : ""; }
-
 arena::PlaceAgent read_placement(const Json& object) {
-  arena::PlaceAgent placement{.agent = name_or_empty(object["agent"])};
+  arena::PlaceAgent placement{.agent = object["agent"].name("")};
   const Json where = object["place"];
   if (where.is_object()) {
     placement.region = where.allow({"region"})["region"].name();
@@ -49,7 +47,7 @@ std::vector<arena::Action> read_actions(const Json& object, std::string_view als
       actions.emplace_back(arena::ChangeCounter{std::string(value.key()), read_count(value), add});
     }
   }
-  if (object["mark"]) actions.emplace_back(arena::Mark{object["mark"].name(), name_or_empty(object["agent"])});
+  if (object["mark"]) actions.emplace_back(arena::Mark{object["mark"].name(), object["agent"].name("")});
   if (object["place"]) actions.emplace_back(read_placement(object));
   if (object["end"]) actions.emplace_back(arena::EndRun{std::string(object["end"].text())});
   if (actions.empty()) object.fail(R"(needs "door" and "action", "arena", "set", "add", "mark", "place" or "end")");
@@ -74,12 +72,12 @@ arena::TriggerDef read_trigger(const Json& object) {
   const arena::Cause on = object["on"].choice({"enter", "leave", "fall", "condition"}, arena::Cause::enter);
   if (on == arena::Cause::enter || on == arena::Cause::leave) object["region"].required();
   arena::TriggerDef trigger{.on = on,
-                            .region = name_or_empty(object["region"]),
+                            .region = object["region"].name(""),
                             .once = object["once"].boolean(false),
                             .delay_steps = object["delay_steps"].whole(0),
-                            .agent = name_or_empty(object["agent"]),
+                            .agent = object["agent"].name(""),
                             .dwell_steps = object["dwell_steps"].whole(0),
-                            .edge = name_or_empty(object["edge"])};
+                            .edge = object["edge"].name("")};
   for (const Json value : object["if"].members()) trigger.conditions.push_back(read_condition(value));
   for (const Json item : object["do"].required().items()) {
     for (arena::Action& action : read_actions(item)) trigger.actions.push_back(std::move(action));

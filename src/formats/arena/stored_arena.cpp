@@ -36,9 +36,8 @@ void restore_agent(const Json& object, arena::ArenaState& state, std::size_t ind
   const Vec3 rat = object["rat"].vec<3>({});
   progress.rat = {rat.x, rat.y, rat.z};
   progress.random.set_state(object["random"].whole());
-  if (object["steered_velocity"]) {
-    progress.steering = {object["steered_velocity"].vec<2>()};
-    if (object["steered_heading"]) progress.steering->heading = object["steered_heading"].number();
+  if (const Json velocity = object["steered_velocity"]) {
+    progress.steering = {velocity.vec<2>(), object["steered_heading"].maybe(&Json::number)};
   }
 }
 
@@ -161,8 +160,7 @@ arena::Arena restore_arena(const Source& source, const Limits& limits) {
   }
   state.seed = root["seed"].whole();
   state.step = state.now = static_cast<std::uint64_t>(root["step"].integer(0));
-  state.end_reason.reset();
-  if (root["end_reason"]) state.end_reason = root["end_reason"].text();
+  state.end_reason = root["end_reason"].maybe(&Json::text);
   const std::vector<Json> agents = root["agents"].tuple(state.agents.size());
   for (std::size_t i = 0; i < agents.size(); ++i) restore_agent(agents[i], state, i);
   const std::vector<Json> doors = root["doors"].tuple(state.doors.size());

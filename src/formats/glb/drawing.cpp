@@ -19,17 +19,6 @@ std::pair<Vec3, Vec3> frame_around(const Vec3& axis) {
   return {u, cross(axis, u)};
 }
 
-/// A point, or a line through the points.
-Drawing wire(std::vector<Vec3> points, bool loop = false) {
-  points.erase(std::unique(points.begin(), points.end()), points.end());
-  const auto count = static_cast<std::uint32_t>(points.size());
-  if (count == 1) return {Drawing::Mode::points, std::move(points), {}, {0}};
-  Drawing drawing{Drawing::Mode::lines, std::move(points)};
-  for (std::uint32_t i = 0; i + (loop ? 0 : 1) < count; ++i)
-    drawing.indices.insert(drawing.indices.end(), {i, (i + 1) % count});
-  return drawing;
-}
-
 struct Ring {
   Vec3 center;
   double radius = 0;
@@ -121,9 +110,9 @@ Aabb3 top_bounds(const Shape3& field, const Pose3& pose) {
   return Shape3::box(half).bounds({pose * (half + Vec3{0, low, 0}), pose.rotation});
 }
 
-std::vector<Vec3> in_space(std::span<const Vec2> points) {
+std::vector<Vec3> all_in_space(std::span<const Vec2> points) {
   std::vector<Vec3> lifted;
-  for (const Vec2& point : points) lifted.emplace_back(point.x, point.y, 0);
+  for (const Vec2& point : points) lifted.push_back(in_space(point));
   return lifted;
 }
 
@@ -143,6 +132,21 @@ std::vector<Vec2> core_points(const Shape2& shape, double horizon) {
 }
 
 }  // namespace
+
+Pose3 in_space(const Pose2& pose) {
+  const double angle = math::atan2_degrees(pose.rotation.sin, pose.rotation.cos);
+  return {in_space(pose.position), Rotation3::degrees({0, 0, 1}, angle)};
+}
+
+Drawing wire(std::vector<Vec3> points, bool loop) {
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  const auto count = static_cast<std::uint32_t>(points.size());
+  if (count == 1) return {Drawing::Mode::points, std::move(points), {}, {0}};
+  Drawing drawing{Drawing::Mode::lines, std::move(points)};
+  for (std::uint32_t i = 0; i + (loop ? 0 : 1) < count; ++i)
+    drawing.indices.insert(drawing.indices.end(), {i, (i + 1) % count});
+  return drawing;
+}
 
 Drawing draw(const Shape3& shape, double horizon) {
   switch (shape.type()) {
@@ -175,13 +179,14 @@ Drawing draw(const Shape3& shape, double horizon) {
 }
 
 Drawing draw(const Shape2& shape, double horizon) {
-  if (shape.type() == ShapeType::mesh) return wire(in_space(shape.points()), shape.loop());
+  if (shape.type() == ShapeType::mesh) return wire(all_in_space(shape.points()), shape.loop());
   std::vector<Vec2> points;
+  const std::uint32_t turns = shape.radius() > 0 ? sides : 1;
   for (const Vec2& corner : core_points(shape, horizon)) {
-    for (std::uint32_t side = 0; side < sides; ++side) points.push_back(corner + on_circle(side) * shape.radius());
+    for (std::uint32_t side = 0; side < turns; ++side) points.push_back(corner + on_circle(side) * shape.radius());
   }
   const Shape2 outline = Shape2::polygon(points);
-  Drawing drawing{.vertices = in_space(outline.points())};
+  Drawing drawing{.vertices = all_in_space(outline.points())};
   for (std::uint32_t i = 2; i < drawing.vertices.size(); ++i) drawing.add({0, i - 1, i});
   return drawing.indices.empty() ? wire(std::move(drawing.vertices)) : drawing;
 }

@@ -19,6 +19,14 @@ struct Drawing {
   void add(const Triangle& triangle) { indices.insert(indices.end(), triangle.begin(), triangle.end()); }
 };
 
+/// A plane's points and poses, set in the xy plane of space.
+inline Vec3 in_space(const Vec2& point) { return {point.x, point.y, 0}; }
+inline Vec3 in_space(const Vec3& point) { return point; }
+Pose3 in_space(const Pose2& pose);
+inline Pose3 in_space(const Pose3& pose) { return pose; }
+
+/// A point, or a line through the points.
+Drawing wire(std::vector<Vec3> points, bool loop = false);
 /// Of any shape but a compound. A halfspace is drawn out to `horizon`. A heightfield of holes alone gives no indices.
 Drawing draw(const Shape3& shape, double horizon);
 Drawing draw(const Shape2& shape, double horizon);

@@ -7,7 +7,6 @@
 #include "formats/glb/glb_builder.hpp"
 #include "formats/glb/soft_drawing.hpp"
 #include "tamis/core/interrupt.hpp"
-#include "tamis/core/math.hpp"
 
 namespace tamis::io {
 namespace {
@@ -27,12 +26,6 @@ class Palette {
   bool two_sided_;
   std::map<const arena::Material*, std::size_t> added_;
 };
-
-Pose3 pose_in_space(const Pose3& pose) { return pose; }
-Pose3 pose_in_space(const Pose2& pose) {
-  const double angle = math::atan2_degrees(pose.rotation.sin, pose.rotation.cos);
-  return {{pose.position.x, pose.position.y, 0}, Rotation3::degrees({0, 0, 1}, angle)};
-}
 
 /// Far enough for a halfspace to lie under everything else.
 template <int D>
@@ -74,7 +67,7 @@ class SceneDrawer {
 
  private:
   GlbBuilder::Node node_of(const Shape<D>& shape, const Pose<D>& pose, std::size_t material) {
-    GlbBuilder::Node node{.pose = pose_in_space(pose)};
+    GlbBuilder::Node node{.pose = in_space(pose)};
     if (shape.type() == ShapeType::compound) {
       for (const ChildShape<D>& child : shape.children()) {
         node.children.push_back(glb_.add_node(node_of(child.shape, child.pose, material), false));

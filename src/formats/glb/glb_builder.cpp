@@ -1,6 +1,6 @@
 #include "formats/glb/glb_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <bit>
@@ -100,9 +100,7 @@ std::size_t GlbBuilder::add_node(const Node& node, bool is_root) {
 std::string GlbBuilder::finish() {
   std::string text = R"({"asset":{"version":"2.0","generator":"Tamis"},"scene":0,"scenes":[{)";
   // No list in a glTF file may be empty.
-  for (const std::size_t& root : roots_)
-    text += fmt::format("{}{}", &root == roots_.data() ? "\"nodes\":[" : ",", root);
-  text += roots_.empty() ? "}]" : "]}]";
+  text += roots_.empty() ? "}]" : fmt::format(R"("nodes":[{}]}}])", fmt::join(roots_, ","));
   const std::array<std::pair<std::string_view, List*>, 5> lists{{{"nodes", &nodes_},
                                                                  {"meshes", &meshes_},
                                                                  {"materials", &materials_},

@@ -53,12 +53,7 @@ Drawing draw_filament(std::span<const Vec3> points, double radius, const std::op
     directions.push_back(direction);
   }
   if (directions.empty()) directions.emplace_back(0, 1, 0);
-  if (radius == 0) {
-    Drawing line{path.size() > 1 ? Drawing::Mode::lines : Drawing::Mode::points, path};
-    for (std::uint32_t i = 1; i < path.size(); ++i) line.indices.insert(line.indices.end(), {i - 1, i});
-    if (line.indices.empty()) line.indices.push_back(0);
-    return line;
-  }
+  if (radius == 0) return wire(std::move(path));
   Tube tube(radius);
   for (const double latitude : {-90, -45, 0}) tube.add_ring(path.front(), directions.front(), latitude);
   for (std::size_t joint = 1; joint < directions.size(); ++joint) {

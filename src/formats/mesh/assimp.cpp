@@ -11,8 +11,6 @@
 namespace tamis::io::mesh {
 namespace {
 
-double largest_coordinate(const Vec3& v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
-
 /// Puts a scene's meshes into one, applying the nodes' transforms in doubles.
 struct AssimpScene {
   const aiScene& scene;
@@ -32,7 +30,7 @@ struct AssimpScene {
     std::vector<std::uint32_t> indices, corners;
     for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
       const Vec3 turned = placed.turn({v.x, v.y, v.z});
-      reach = std::max({reach, largest_coordinate(turned), largest_coordinate(placed.shift)});
+      reach = std::max({reach, max_component(abs(turned)), max_component(abs(placed.shift))});
       indices.push_back(weld ? out.weld_vertex(turned + placed.shift) : out.add_vertex(turned + placed.shift));
     }
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
@@ -59,7 +57,7 @@ void import_with_assimp(std::string_view bytes, const AssimpImport& how, Builder
   // From 8192 on, floats lie a thousandth apart.
   if (!how.rounds || flat.reach < 8192) return;
   double size = 0;
-  for (const Vec3& vertex : out.mesh.vertices) size = std::max(size, largest_coordinate(vertex - out.mesh.vertices[0]));
+  for (const Vec3& vertex : out.mesh.vertices) size = std::max(size, max_component(abs(vertex - out.mesh.vertices[0])));
   if (flat.reach < 100 * size) return;
   fail_at(out.path, fmt::format("the mesh lies {:.0f} from its origin, too far for the 7 digits that are read of this "
                                 "format; move it to the origin, or save it as OBJ",

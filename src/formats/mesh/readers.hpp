@@ -3,6 +3,7 @@
 // Assimp reads Collada, PLY and binary STL. It cannot stand in for the other readers, because scenes that name such
 // files must keep their meshes: it rounds OBJ and text STL to floats and renumbers OBJ's vertices, and of glTF it takes
 // quantised positions for floats, renumbers vertices (version 6) and drops faces whose indices are out of range.
+// tinyobjloader reads 1,5 as 1 and rounds 0.3 wrongly even in doubles, and conda-forge has neither cgltf nor TinyGLTF.
 
 #include <string_view>
 

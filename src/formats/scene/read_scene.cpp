@@ -4,7 +4,6 @@
 #include "formats/scene/scene_json.hpp"
 #include "formats/scene/shape_json.hpp"
 #include "scene/body_frame.hpp"
-#include "scene/names.hpp"
 
 namespace tamis::io {
 namespace {
@@ -88,14 +87,6 @@ SceneName read_excluded(const Json& side, const SceneNames& names) {
   return read;
 }
 
-/// A name, once `look_up` has found it.
-template <class LookUp>
-std::string read_known_name(const Json& value, const LookUp& look_up) {
-  std::string name = value.name();
-  value.blame([&] { look_up(name); });
-  return name;
-}
-
 template <class ReadSide>
 auto read_pairs(const Json& list, const ReadSide& read_side) {
   using Side = decltype(read_side(list));
@@ -121,19 +112,29 @@ Scene<D> read_scene_in(const Json& root) {
   read_collider_list(root["colliders"], scene, shapes);
 
   const SceneNames names(scene);
-  const auto find_id = [&names](std::string_view id) { names.collider(id); };
   scene.exclude = read_pairs(root["exclude"], [&](const Json& side) { return read_excluded(side, names); });
-  scene.include = read_pairs(root["include"], [&](const Json& side) { return read_known_name(side, find_id); });
-  for (const Json entry : root["expect"].members()) {
-    entry.blame([&] { find_id(entry.key()); });
-    SceneExpectation expectation{.id = std::string(entry.key()), .line = entry.line()};
-    for (const Json partner : entry.items()) expectation.partners.push_back(read_known_name(partner, find_id));
-    scene.expect.push_back(std::move(expectation));
-  }
+  scene.include = read_pairs(root["include"], [&](const Json& side) { return read_known_id(side, names); });
+  scene.expect = read_expectations(root["expect"], names);
   return scene;
 }
 
 }  // namespace
+
+std::string read_known_id(const Json& value, const SceneNames& names) {
+  std::string id = value.name();
+  value.blame([&] { names.collider(id); });
+  return id;
+}
+
+std::vector<SceneExpectation> read_expectations(const Json& table, const SceneNames& names) {
+  std::vector<SceneExpectation> expectations;
+  for (const Json entry : table.members()) {
+    entry.blame([&] { names.collider(entry.key()); });
+    expectations.push_back({.id = std::string(entry.key()), .line = entry.line()});
+    for (const Json partner : entry.items()) expectations.back().partners.push_back(read_known_id(partner, names));
+  }
+  return expectations;
+}
 
 void read_colliders(const Json& list, Scene3& scene) {
   ShapeReader shapes;

@@ -39,29 +39,27 @@ ShapeType read_shape_type(const Json& shape, int dimensions) {
   type.fail(unknown_word_message("shape type", word, known));
 }
 
+/// Any shape but those of files, heights or children.
 template <int D>
-Shape<D> read_axial(const Json& shape, ShapeType type) {
-  shape.allow({"type", "from", "to", "radius"});
-  const Vec<D> from = shape["from"].vec<D>();
-  const Vec<D> to = shape["to"].vec<D>();
-  const double radius = shape["radius"].non_negative();
-  return shape.blame([&] {
-    if constexpr (D == 3) {
-      if (type == ShapeType::cylinder) return Shape3::cylinder(from, to, radius);
-      if (type == ShapeType::cone) return Shape3::cone(from, to, radius);
-    }
-    return Shape<D>::capsule(from, to, radius);
-  });
-}
-
-Shape2 read_outline(const Json& shape, ShapeType type) {
-  const bool is_polygon = type == ShapeType::hull;
-  shape.allow({"type", "points", is_polygon ? "radius" : "loop"});
-  std::vector<Vec2> points = shape["points"].points<2>();
-  const double radius = shape["radius"].non_negative(0);
-  const bool loop = shape["loop"].boolean(false);
-  return shape.blame(
-      [&] { return is_polygon ? Shape2::polygon(points, radius) : Shape2::chain(std::move(points), loop); });
+ShapeDef<D> read_simple_shape(const Json& shape, ShapeType type) {
+  switch (type) {
+    case ShapeType::sphere:
+      return {.type = type, .radius = shape.allow({"type", "radius"})["radius"].non_negative()};
+    case ShapeType::box:
+      return {.type = type, .half_extents = shape.allow({"type", "half_extents"})["half_extents"].vec<D>()};
+    case ShapeType::halfspace:
+      return {.type = type, .normal = shape.allow({"type", "normal"})["normal"].vec<D>()};
+    case ShapeType::hull:
+      shape.allow({"type", "points", "radius"});
+      return {.type = type, .radius = shape["radius"].non_negative(0), .points = shape["points"].points<D>()};
+    case ShapeType::mesh:
+      shape.allow({"type", "points", "loop"});
+      return {.type = type, .points = shape["points"].points<D>(), .loop = shape["loop"].boolean(false)};
+    default:
+      shape.allow({"type", "from", "to", "radius"});
+      const Vec<D> from = shape["from"].vec<D>(), to = shape["to"].vec<D>();
+      return {.type = type, .radius = shape["radius"].non_negative(), .from = from, .to = to};
+  }
 }
 
 Vec3 read_scale(const Json& scale) {
@@ -180,38 +178,14 @@ std::vector<Triangle> read_triangles(const Json& list, std::size_t vertex_count)
 template <int D>
 Shape<D> ShapeReader::read(const Json& shape) {
   if (shape.is_text()) return find_named<D>(shape);
-  switch (const ShapeType type = read_shape_type(shape.required(), D)) {
-    case ShapeType::sphere: {
-      const double radius = shape.allow({"type", "radius"})["radius"].non_negative();
-      if constexpr (D == 2) {
-        return Shape2::circle(radius);
-      } else {
-        return Shape3::sphere(radius);
-      }
-    }
-    case ShapeType::box: {
-      const Vec<D> half_extents = shape.allow({"type", "half_extents"})["half_extents"].vec<D>();
-      return shape.blame([&] { return Shape<D>::box(half_extents); });
-    }
-    case ShapeType::halfspace: {
-      const Vec<D> normal = shape.allow({"type", "normal"})["normal"].vec<D>();
-      return shape.blame([&] { return Shape<D>::halfspace(normal); });
-    }
-    case ShapeType::hull:
-    case ShapeType::mesh:
-      if constexpr (D == 2) {
-        return read_outline(shape, type);
-      } else {
-        return read_points(shape, type);
-      }
-    case ShapeType::compound:
-      return read_compound<D>(shape);
-    case ShapeType::heightfield:
-      if constexpr (D == 3) return read_heightfield(shape);
-      [[fallthrough]];  // 2D has no name for it
-    default:
-      return read_axial<D>(shape, type);
+  const ShapeType type = read_shape_type(shape.required(), D);
+  if (type == ShapeType::compound) return read_compound<D>(shape);
+  if constexpr (D == 3) {
+    if (type == ShapeType::heightfield) return read_heightfield(shape);
+    if (type == ShapeType::hull || type == ShapeType::mesh) return read_points(shape, type);
   }
+  ShapeDef<D> def = read_simple_shape<D>(shape, type);
+  return shape.blame([&] { return Shape<D>(std::move(def)); });
 }
 
 template <int D>

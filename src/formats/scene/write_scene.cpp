@@ -3,7 +3,6 @@
 #include "formats/scene/scene_json.hpp"
 #include "formats/scene/shape_json.hpp"
 #include "scene/body_frame.hpp"
-#include "scene/names.hpp"
 
 namespace tamis::io {
 namespace {
@@ -87,15 +86,18 @@ void write_scene_to(Output& output, const Scene<D>& scene, const std::string& fo
   shapes.write_named(json, scene.colliders);
   write_bodies(json, scene.bodies);
   write_collider_lists(json, scene, scene.scheme, shapes);
-  if (!scene.expect.empty()) {
-    json.key("expect").begin_object();
-    for (const SceneExpectation& expectation : scene.expect) json.field(expectation.id, expectation.partners);
-    json.end();
-  }
+  write_expectations(json, scene.expect);
   json.end();
 }
 
 }  // namespace
+
+void write_expectations(JsonWriter& json, const std::vector<SceneExpectation>& expectations) {
+  if (expectations.empty()) return;
+  json.key("expect").begin_object();
+  for (const SceneExpectation& expectation : expectations) json.field(expectation.id, expectation.partners);
+  json.end();
+}
 
 void write_colliders(JsonWriter& json, const Scene3& scene, const Scheme& scheme, const std::string& folder) {
   write_collider_lists(json, scene, scheme, ShapeWriter(scene.shape_files, folder));

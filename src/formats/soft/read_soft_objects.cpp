@@ -21,10 +21,6 @@ soft::BoundaryShape read_boundary_shape(const Json& entry) {
   return soft::CylinderWall{capsule.center, capsule.axis, capsule.radius};
 }
 
-std::optional<double> read_positive(const Json& value) {
-  return value ? std::optional(value.positive()) : std::nullopt;
-}
-
 soft::ByVertex read_by_vertex(const Json& entry) {
   soft::ByVertex by_vertex;
   for (const Json drag : entry["drags"].items()) by_vertex.drags.push_back(drag.positive());
@@ -37,15 +33,15 @@ soft::ByVertex read_by_vertex(const Json& entry) {
 /// What filaments and membranes have in common.
 template <class Def>
 Def read_typed(const Json& entry) {
-  Def def{.type = read_optional_name(entry["type"]),
-          .radius = read_amount(entry["radius"]),
-          .stiffness = read_amount(entry["stiffness"]),
-          .stretch = read_amount(entry["stretch"]),
+  Def def{.type = entry["type"].name(""),
+          .radius = entry["radius"].maybe(&Json::non_negative),
+          .stiffness = entry["stiffness"].maybe(&Json::non_negative),
+          .stretch = entry["stretch"].maybe(&Json::non_negative),
           .force = entry["force"].vec<3>({}),
           .fixed = entry["fixed"].boolean(false),
-          .drag = read_positive(entry["drag"]),
+          .drag = entry["drag"].maybe(&Json::positive),
           .by_vertex = read_by_vertex(entry)};
-  def.bend = read_amount(entry["bend"]);
+  def.bend = entry["bend"].maybe(&Json::non_negative);
   return def;
 }
 
@@ -64,7 +60,7 @@ soft::BallDef read_ball(const Json& entry) {
           .stiffness = entry["stiffness"].non_negative(),
           .force = entry["force"].vec<3>({}),
           .fixed = entry["fixed"].boolean(false),
-          .drag = read_positive(entry["drag"])};
+          .drag = entry["drag"].maybe(&Json::positive)};
 }
 
 soft::FilamentDef read_filament(const Json& entry) {
@@ -72,7 +68,7 @@ soft::FilamentDef read_filament(const Json& entry) {
                "rest_lengths", "drag", "drags", "forces", "pinned"});
   auto filament = read_typed<soft::FilamentDef>(entry);
   filament.points = entry["points"].points<3>();
-  filament.rigidity = read_amount(entry["rigidity"]);
+  filament.rigidity = entry["rigidity"].maybe(&Json::non_negative);
   for (const Json rest_length : entry["rest_lengths"].items())
     filament.rest_lengths.push_back(rest_length.non_negative());
   return filament;
@@ -85,9 +81,9 @@ soft::MembraneDef read_membrane_options(const Json& entry) {
                "drag",  "drags",         "forces",       "pinned"});
   auto membrane = read_typed<soft::MembraneDef>(entry);
   membrane.area_modulus = entry["area_modulus"].non_negative(0);
-  membrane.rest_area = read_amount(entry["rest_area"]);
+  membrane.rest_area = entry["rest_area"].maybe(&Json::non_negative);
   membrane.volume_modulus = entry["volume_modulus"].non_negative(0);
-  membrane.rest_volume = read_amount(entry["rest_volume"]);
+  membrane.rest_volume = entry["rest_volume"].maybe(&Json::non_negative);
   if (membrane.rest_area && !entry["area_modulus"]) entry["rest_area"].fail("does nothing without an 'area_modulus'");
   if (membrane.rest_volume && !entry["volume_modulus"])
     entry["rest_volume"].fail("does nothing without a 'volume_modulus'");

@@ -6,7 +6,6 @@
 #include "formats/scene/scene_json.hpp"
 #include "formats/scene/shape_json.hpp"
 #include "formats/soft/soft_json.hpp"
-#include "scene/names.hpp"
 #include "tamis/core/text.hpp"
 #include "tamis/io/mesh_file.hpp"
 
@@ -59,7 +58,7 @@ class SoftReader {
     for (const Json entry : root_["link_types"].members()) {
       entry.allow({"no_collide", "stiffness", "length"});
       const soft::LinkType link_type{entry["no_collide"].boolean(false), entry["stiffness"].non_negative(0),
-                                     read_amount(entry["length"])};
+                                     entry["length"].maybe(&Json::non_negative)};
       entry.blame([&] { system_.set_link_type(std::string(entry.key()), link_type); });
     }
     scene_.def.types = system_.types();
@@ -152,11 +151,11 @@ class SoftReader {
     const std::vector<Json> ends = entry["between"].tuple(2);
     return {.a = read_site(ends[0]),
             .b = read_site(ends[1]),
-            .type = read_optional_name(entry["type"]),
-            .no_collide = entry["no_collide"] ? std::optional(entry["no_collide"].boolean()) : std::nullopt,
-            .stiffness = read_amount(entry["stiffness"]),
-            .length = read_amount(entry["length"]),
-            .id = read_optional_name(entry["id"])};
+            .type = entry["type"].name(""),
+            .no_collide = entry["no_collide"].maybe(&Json::boolean),
+            .stiffness = entry["stiffness"].maybe(&Json::non_negative),
+            .length = entry["length"].maybe(&Json::non_negative),
+            .id = entry["id"].name("")};
   }
 
   void add_bond(const Json& entry, soft::BondDef bond) {
@@ -223,10 +222,6 @@ class SoftReader {
     // The system has no bonds yet, so this holds the ids and bodies alone.
     const Scene3 all = filter_scene(scene_, system_);
     const SceneNames names(all);
-    const auto known_id = [&](const Json& value) {
-      value.blame([&] { names.collider(value.name()); });
-      return value.name();
-    };
     for (const Json entry : root_["exclude"].items()) {
       const std::vector<Json> ends = entry.tuple(2);
       if (ends[0].is_list() || ends[1].is_list() || (is_soft(ends[0]) && is_soft(ends[1]))) {
@@ -246,20 +241,15 @@ class SoftReader {
       if (is_soft(ends[0]) && is_soft(ends[1])) {
         entry.fail("between two soft objects the filters alone say what repels; change those instead");
       }
-      std::string first = known_id(ends[0]);
-      scene_.rigid.include.emplace_back(std::move(first), known_id(ends[1]));
+      std::string first = read_known_id(ends[0], names);
+      scene_.rigid.include.emplace_back(std::move(first), read_known_id(ends[1], names));
       if ((is_soft(ends[0]) || is_soft(ends[1])) && would_pass(ends[0].name(), ends[1].name())) {
         entry.fail(
             "the filters and bonds alone say whether a collider repels a soft object, and they let these two pass; "
             "change those, or list the collider as 'inert'");
       }
     }
-    for (const Json entry : root_["expect"].members()) {
-      entry.blame([&] { names.collider(entry.key()); });
-      SceneExpectation expectation{.id = std::string(entry.key()), .line = entry.line()};
-      for (const Json partner : entry.items()) expectation.partners.push_back(known_id(partner));
-      scene_.expect.push_back(std::move(expectation));
-    }
+    scene_.expect = read_expectations(root_["expect"], names);
   }
 
   Json root_;

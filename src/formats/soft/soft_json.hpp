@@ -27,11 +27,6 @@ void write_soft_object(JsonWriter& json, const soft::ObjectDef& def, bool is_per
 std::optional<PeriodicBox3> read_periodic(const Json& box);
 void write_periodic(JsonWriter& json, const std::optional<PeriodicBox3>& box);
 
-inline std::optional<double> read_amount(const Json& value) {
-  return value ? std::optional(value.non_negative()) : std::nullopt;
-}
-inline std::string read_optional_name(const Json& value) { return value ? value.name() : std::string(); }
-
 /// Whether it would repel, were it not listed as inert.
 inline bool could_repel(const SceneCollider<3>& collider) {
   return collider.shape && collider.enabled && !collider.sensor;

@@ -83,7 +83,7 @@ soft::System restore_soft_system(std::string stored, Executor executor) {
   soft::Snapshot snapshot{.scene = read_soft_scene(root["soft_system"].required()).def,
                           .objects = read_handles(root["object_handles"]),
                           .bonds = read_handles(root["bond_handles"]),
-                          .skin = root["skin"] ? std::optional(root["skin"].non_negative()) : std::nullopt,
+                          .skin = root["skin"].maybe(&Json::non_negative),
                           .max_pairs = static_cast<std::size_t>(root["max_pairs"].whole()),
                           .random_state = root["random_state"].whole()};
   reorder(snapshot.scene, root["ids"]);

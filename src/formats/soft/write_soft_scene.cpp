@@ -167,11 +167,7 @@ void write_soft_scene(JsonWriter& json, const SoftScene& scene, const std::strin
   write_objects(json, scene, ids);
   write_bonds(json, scene, ids);
   write_rigid_colliders(json, scene, ids, folder);
-  if (!scene.expect.empty()) {
-    json.key("expect").begin_object();
-    for (const SceneExpectation& expectation : scene.expect) json.field(expectation.id, expectation.partners);
-    json.end();
-  }
+  write_expectations(json, scene.expect);
   json.end();
 }
 

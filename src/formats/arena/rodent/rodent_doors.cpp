@@ -74,7 +74,7 @@ void read_doors(const Json& list, arena::LayoutDef& layout, Omissions& omissions
         item, "arena.doors[].",
         {"id", "wall", "position", "width", "open", "default_state", "state", "enabled", "material_id"});
     arena::DoorDef door{.id = item["id"].name(),
-                        .wall = item["wall"] ? item["wall"].name() : "",
+                        .wall = item["wall"].name(""),
                         .state = state_from(item),
                         .material_id = material_id_of(item),
                         .enabled = item["enabled"].boolean(true),
@@ -84,7 +84,7 @@ void read_doors(const Json& list, arena::LayoutDef& layout, Omissions& omissions
       continue;
     }
     door.position = item["position"].vec<2>();
-    const std::optional<double> width = item["width"] ? std::optional(item["width"].positive()) : std::nullopt;
+    const std::optional<double> width = item["width"].maybe(&Json::positive);
     const std::vector<WallInLine> found = walls_in_line(walls, door);
 
     if (!found.empty() && found.front().beyond < 0) {

@@ -21,19 +21,13 @@ bool holds_something(const Json& value) {
   return value && (value.size() > 0 || !(value.is_list() || value.is_object()));
 }
 
-arena::Rect rect_of(const Json& object) {
-  std::array<double, 4> values{};
-  object["rect"].numbers(values);
-  return {{values[0], values[1]}, {values[2], values[3]}, object["rotation_y"].number(0)};
-}
-
 /// RODENT's package draws a wall without asking for its id.
 arena::WallDef wall_from(const Json& object, std::size_t number, Omissions& omissions) {
   omissions.add_other_keys(object, "arena.inner_walls[].",
                            {"id", "rect", "rotation_y", "height", "material_id", "enabled"});
-  return {.id = object["id"] ? object["id"].name() : fmt::format("inner-wall-{}", number),
-          .place = rect_of(object),
-          .height = maybe_number(object["height"]),
+  return {.id = object["id"].name(fmt::format("inner-wall-{}", number)),
+          .place = read_rect(object),
+          .height = object["height"].maybe(&Json::number),
           .material_id = material_id_of(object),
           .enabled = object["enabled"].boolean(true),
           .label = std::string(object["label"].text(""))};
@@ -52,7 +46,7 @@ void add_structure(const Json& object, arena::LayoutDef& layout, Omissions& omis
                            {"id", "type", "rect", "rotation_y", "height", "collision", "material_id", "enabled"});
   const arena::StructureDef structure{.id = object["id"].name(),
                                       .type = is_ramp ? arena::StructureType::ramp : arena::StructureType::bridge,
-                                      .rect = rect_of(object),
+                                      .rect = read_rect(object),
                                       .height = object["height"].number(),
                                       .collision = object["collision"].boolean(false),
                                       .material_id = material_id_of(object)};
@@ -91,7 +85,7 @@ void read_plan(const Json& object, arena::LayoutDef& layout, Omissions& omission
   for (const Json item : object["regions"].items()) {
     omissions.add_other_keys(item, "arena.regions[].", {"id", "rect", "rotation_y"});
     layout.regions.push_back(
-        checked(item, arena::RegionDef{item["id"].name(), rect_of(item), std::string(item["label"].text(""))}));
+        checked(item, arena::RegionDef{item["id"].name(), read_rect(item), std::string(item["label"].text(""))}));
   }
 }
 
