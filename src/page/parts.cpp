@@ -12,6 +12,23 @@ Rotation3 turn_between(const Vec3& from, const Vec3& to, const Vec3& across) {
 
 Rotation3 y_toward(const Vec3& direction) { return turn_between({0, 1, 0}, direction, {0, 0, 1}); }
 
+Drawing drawing_of(const Shape2& polygon) { return draw(polygon, 0); }
+
+/// Rounds a hull more coarsely than `draw` does, to keep a page small.
+Drawing drawing_of(const Shape3& hull) {
+  if (hull.radius() == 0) return draw(hull, 0);
+  const int step = hull.points().size() > 100 ? 45 : 30;
+  std::vector<Vec3> points;
+  for (int down = 0; down <= 180; down += step) {
+    const Vec3 tilted = Rotation3::degrees({0, 0, 1}, down) * Vec3{0, hull.radius(), 0};
+    for (int round = 0; round < (down % 180 == 0 ? 1 : 360); round += step) {
+      const Vec3 offset = Rotation3::degrees({0, 1, 0}, round) * tilted;
+      for (const Vec3& corner : hull.points()) points.push_back(corner + offset);
+    }
+  }
+  return draw(Shape3::hull(points), 0);
+}
+
 /// How many are left of a line of samples with every `stride`-th and the last.
 std::size_t kept_of(std::size_t count, std::size_t stride) { return (count + stride - 2) / stride + 1; }
 
@@ -107,7 +124,7 @@ void Parts::add_surface(const Shape<D>& shape, const Pose<D>& pose, std::uint32_
   // Vertices count from the first, so that a mesh written far from its own origin keeps its precision.
   const Vec<D> anchor = points.empty() ? Vec<D>{} : points.front();
   const auto [known, is_new] = mesh_forms_.try_emplace(&shape.data());
-  if (is_new) known->second = add_mesh(draw(shape, 0), in_space(anchor));
+  if (is_new) known->second = add_mesh(drawing_of(shape), in_space(anchor));
   place(known->second, in_space(Pose<D>{pose * anchor, pose.rotation}), Vec3::all(1), owner);
 }
 

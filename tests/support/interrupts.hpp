@@ -19,7 +19,8 @@ std::size_t count_polls(const Work& work) {
 /// Runs `work`, and interrupts it when it asks for the `poll`-th time, from 1. Returns whether that stopped it.
 template <class Work>
 bool stops_at(std::size_t poll, const Work& work) {
-  const InterruptScope stopping([&poll] { return poll == 0 || --poll == 0; });
+  std::size_t polls = 0;
+  const InterruptScope stopping([&] { return ++polls >= poll; });
   try {
     work();
   } catch (const Error& error) {
