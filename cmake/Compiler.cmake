@@ -28,6 +28,9 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It also keeps values in registers that its own copy of an inline function spares, though the linker may take
   # another file's copy. That gave wrong distances.
   list(APPEND TAMIS_PLATFORM_OPTIONS -fno-ipa-ra)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # GCC would copy and clear a struct of a few hundred bytes with `rep`, which is slower than the C library.
+  set(TAMIS_PLATFORM_OPTIONS -mstringop-strategy=libcall)
 endif()
 
 function(tamis_target_defaults target)

@@ -23,7 +23,8 @@ std::shared_ptr<const ShapeData<D>> make_composite(ShapeDef<D> def);
 template <int D>
 Aabb<D> composite_bounds(const ShapeData<D>& shape, const Pose<D>& pose);
 
-/// What `contact` gives. With an infinite margin it always answers. `listed` may come from a `resting::FacetBatch`, and only saves time.
+/// What `contact` gives. With an infinite margin it always answers. `listed` may come from a `resting::FacetBatch`, and
+/// only saves time.
 template <int D>
 std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin, composite::Listed listed = {});
 

@@ -5,6 +5,7 @@
 
 #include "convex/large_faces.hpp"
 #include "convex/support.hpp"
+#include "core/interruptible_less.hpp"
 
 namespace tamis::convex {
 namespace {
@@ -132,7 +133,8 @@ double least_bend(const Facets& facets) {
       from = to;
     }
   }
-  std::sort(edges.begin(), edges.end());
+  std::size_t comparisons = 0;
+  std::sort(edges.begin(), edges.end(), InterruptibleLess{comparisons});
   double least = 2;
   for (std::size_t i = 1; i < edges.size(); ++i) {
     if (edges[i].first != edges[i - 1].first) continue;
@@ -146,6 +148,7 @@ Facets solid_facets(const std::vector<Vec3>& points, const Spread& spread, doubl
   const std::vector<Vec3> stretched = spread.stretch(points);
   Facets facets = find_solid_facets(stretched, flatness);
   for (std::size_t i = 0; i < facets.normals.size(); ++i) {
+    poll_interrupt(i);
     const auto corners = std::span(facets.corners.items).subspan(facets.corners.starts[i], facets.corners[i].size());
     const Vec3& first = stretched[corners[0]];
     Vec3 area;
@@ -161,13 +164,16 @@ void build_solid(HullData<3>& hull, const std::vector<Vec3>& points, const std::
                  const Spread& spread) {
   Facets facets = solid_facets(centered, spread, spread.flatness);
   Indices corners = facets.corners.items;
-  std::sort(corners.begin(), corners.end());
+  std::size_t steps = 0;
+  std::sort(corners.begin(), corners.end(), InterruptibleLess{steps});
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
   keep_corners(hull, points, corners);
   for (std::uint32_t& index : facets.corners.items) {
+    poll_interrupt(steps++);
     index = static_cast<std::uint32_t>(std::lower_bound(corners.begin(), corners.end(), index) - corners.begin());
   }
   for (std::size_t i = 0; i < facets.normals.size(); ++i) {
+    poll_interrupt(i);
     add_facet(hull, spread.true_normal(facets.normals[i]), facets.corners[i]);
   }
 

@@ -10,8 +10,13 @@ extern "C" {
 #include <memory>
 #include <string>
 
+#include "tamis/core/interrupt.hpp"
+
 namespace tamis::convex {
 namespace {
+
+/// A hull of fewer points is built before an interrupt would be missed.
+constexpr int fewest_to_poll = 4096;
 
 #ifdef _WIN32
 constexpr const char* null_device = "NUL";
@@ -23,11 +28,12 @@ constexpr const char* null_device = "/dev/null";
 class QhullRun {
  public:
   QhullRun(const std::vector<Vec3>& points, int dimensions, std::string command, std::size_t furthest_first)
-      : state_(std::make_unique<qhT>()) {
+      : QhullRun() {  // delegating, so that an interrupt runs the destructor
+    coordinates_.reserve(points.size() * static_cast<std::size_t>(dimensions));
     for (const Vec3& point : points) {
+      poll_interrupt(coordinates_.size() / static_cast<std::size_t>(dimensions));
       for (int axis = 0; axis < dimensions; ++axis) coordinates_.push_back(point[axis]);
     }
-    qh_zero(state_.get(), messages_);
     succeeded_ = build(dimensions, command.data(), furthest_first);
     state_->NOerrexit = True;
   }
@@ -47,6 +53,7 @@ class QhullRun {
     Facets found;
     std::vector<std::uint32_t> corners;
     for (facetT* facet = qh->facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {
+      poll_interrupt(found.normals.size());
       setT* vertices = qh->hull_dim == 3 ? qh_facet3vertex(qh, facet) : facet->vertices;
       corners.clear();
       for (void* vertex : items(vertices)) {
@@ -60,6 +67,8 @@ class QhullRun {
   }
 
  private:
+  QhullRun() : state_(std::make_unique<qhT>()) { qh_zero(state_.get(), messages_); }
+
   bool build(int dimensions, char* command, std::size_t furthest_first) {
     qhT* qh = state_.get();
     qh_meminit(qh, messages_);
@@ -68,20 +77,25 @@ class QhullRun {
     qh->NOerrexit = False;
     qh_initflags(qh, command);
     qh_init_B(qh, coordinates_.data(), static_cast<int>(coordinates_.size()) / dimensions, dimensions, False);
-    if (furthest_first == 0) {
+    // Joggling restarts within `qh_qhull`, which no interrupt can leave.
+    if (furthest_first == 0 && (qh->num_points < fewest_to_poll || qh->JOGGLEmax < REALmax / 2)) {
       qh_qhull(qh);
     } else {
-      build_coarse_to_fine(furthest_first);
+      build_point_by_point(furthest_first);
     }
     return true;
   }
-  [[gnu::noinline]] void build_coarse_to_fine(std::size_t furthest_first) {
+  /// The first `furthest_first` points are each the furthest of all that are left, so the hull goes from coarse to
+  /// fine.
+  [[gnu::noinline]] void build_point_by_point(std::size_t furthest_first) {
     qhT* qh = state_.get();
     qh_initbuild(qh);
     qh->facet_next = qh->facet_list;
-    qh->PICKfurthest = True;  // this scans all facets for each point, so it cannot stay on
     facetT* facet = nullptr;
-    for (; furthest_first > 0; --furthest_first) {
+    for (std::size_t added = 0;; ++added) {
+      qh->PICKfurthest = added < furthest_first ? True : False;      // it scans all facets for each point
+      if (added == furthest_first) qh->facet_next = qh->facet_list;  // as `qh_buildhull` starts
+      if (qh->num_points >= fewest_to_poll) poll_interrupt();
       pointT* point = qh_nextfurthest(qh, &facet);
       if (point == nullptr) break;
       --qh->num_outside;

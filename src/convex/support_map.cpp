@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "tamis/core/interrupt.hpp"
+
 namespace tamis::convex {
 namespace {
 
@@ -53,6 +55,7 @@ CornerList contenders(std::span<const Vec3> corners, const CornerList& list, con
 /// Quarters the block down to single cells, each time with fewer corners to look at.
 void fill_cells(std::span<const Vec3> corners, const CornerList& list, const CellBlock& block, int side,
                 std::vector<CornerList>& cells) {
+  if (corners.size() >= 4096) poll_interrupt();
   CornerList kept = list.size() <= 4 ? list : contenders(corners, list, block, side);
   if (block.width == 1) {
     cells[static_cast<std::size_t>(block.face * side + block.row) * side + block.column] = std::move(kept);

@@ -49,7 +49,8 @@ bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_coun
       const auto children = hn::Load(words, &node.children[first]);
       const auto is_item = hn::TestBit(children, item_bit), is_met = hn::RebindMask(words, overlaps);
       const auto met_items = hn::And(is_item, is_met), met_nodes = hn::AndNot(is_item, is_met);
-      hn::StoreU(hn::Compress(hn::Xor(children, item_bit), met_items), words, &own.items[std::min(own.count, Overlaps::most)]);
+      hn::StoreU(hn::Compress(hn::Xor(children, item_bit), met_items), words,
+                 &own.items[std::min(own.count, Overlaps::most)]);
       hn::StoreU(hn::Compress(children, met_nodes), words, &queue[end]);
       hn::StoreU(hn::Set(words, box), words, &box_of[end]);
       own.count += hn::CountTrue(words, met_items);

@@ -82,7 +82,8 @@ class BroadPhase {
   /// Above zero where the two are apart.
   static float gap(const RoundedBox& a, const RoundedBox& b) {
     float most = std::max(a.low[0] - b.high[0], b.low[0] - a.high[0]);
-    for (int axis = 1; axis < D; ++axis) most = std::max({most, a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]});
+    for (int axis = 1; axis < D; ++axis)
+      most = std::max({most, a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]});
     return most;
   }
   static Aabb<D> next_fat_box(const Aabb<D>& box, const RoundedBox& before);

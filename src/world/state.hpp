@@ -64,7 +64,7 @@ struct Edits {
 /// What a thread leaves to be done after it has moved its share of a batch.
 struct alignas(64) MoveNotes {
   Buffer<std::uint32_t> moved, escaped;  ///< colliders, and those of them that left their fat box
-  std::vector<std::size_t> passed_over;       ///< places in the batch
+  std::vector<std::size_t> passed_over;  ///< places in the batch
 };
 
 /// A world as it was last edited. The members that take an index and a definition expect both to have been checked.

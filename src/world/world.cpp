@@ -16,6 +16,8 @@ namespace {
 
 /// A batch of up to this many edits takes a small part of a second.
 constexpr std::size_t edits_per_poll = 1 << 15;
+/// A move takes less time than other edits, and threads share out a long batch better.
+constexpr std::size_t moves_per_poll = 1 << 17;
 /// Touching new memory is most of the time that adding takes, so a long batch gets it in parts.
 constexpr std::size_t colliders_per_reserve = 1 << 17;
 
@@ -70,9 +72,9 @@ void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, s
                                         }
                                         if (!ascending) may_repeat = true;
                                       });
-  for (std::size_t begin = 0; begin < colliders.size(); begin += edits_per_poll) {
+  for (std::size_t begin = 0; begin < colliders.size(); begin += moves_per_poll) {
     if (begin > 0) poll_interrupt();
-    const std::size_t count = std::min(edits_per_poll, colliders.size() - begin);
+    const std::size_t count = std::min(moves_per_poll, colliders.size() - begin);
     state.move(colliders.subspan(begin, count), places.subspan(begin, count), may_repeat);
   }
 }

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "tamis/core/random.hpp"
 #include "tamis/geometry/shape.hpp"
 
 namespace tamis {
@@ -35,6 +36,14 @@ TEST(ShapeInterrupts, StopTheBuildingOfALargeShape) {
   expect_stops(tetrahedra, 400);
   expect_stops(balls, 5);
   expect_stops(chain, 5);
+}
+
+TEST(ShapeInterrupts, StopTheBuildingOfALargeHull) {
+  ShapeDef<3> ball{.type = ShapeType::hull};
+  Random random(1);
+  for (int i = 0; i < 4200; ++i) ball.points.push_back(random.direction<3>());
+  expect_stops(ball, 4000);
+  EXPECT_EQ(Shape3(ball).points().size(), ball.points.size());  // each point of a sphere is a corner
 }
 
 // Pairs of shapes build small hulls and trees as they go, where an interrupt has no place.

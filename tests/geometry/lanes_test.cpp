@@ -104,5 +104,30 @@ std::string has_the_general_ends(const Couple<2>& drawn, Random&) {
 
 TEST(Lanes, FlatManifoldsHaveTheEndsThatTheGeneralClipFinds) { for_couples<2>(6000, has_the_general_ends); }
 
+/// As a player does who stands in a sensor or has sunk into a wall. The general code finds the depth in its own way.
+TEST(Lanes, ACapsuleThatPiercesABoxIsAsDeepAsTheGeneralCodeFinds) {
+  Random random = seeded(92);
+  const Shape3 player = Shape3::capsule({0, -0.5, 0}, {0, 0.5, 0}, 0.4);
+  for (int i = 0; i < 3000; ++i) {
+    const Shape3 zone = Shape3::box(random.point<3>(0.1, 3));
+    const auto turn = [&] {
+      return i % 2 == 0 ? random.rotation<3>() : Rotation3::degrees({0, 1, 0}, random.uniform(0, 360));
+    };
+    const Pose3 of_zone{random.point<3>(-9, 9), turn()};
+    const Pose3 of_player{of_zone * per_axis(random.point<3>(-1, 1), zone.half_extents(), std::multiplies()), turn()};
+    const Separation<3> general =
+        convex::general_contact(player.data(), of_player, zone.data(), of_zone, 0, convex::Want::contact).value();
+    const Manifold<3> ours = manifold(player, of_player, zone, of_zone).value();
+    ASSERT_NEAR(ours.points[0].distance, general.distance, 1e-12) << i;
+    // Moved out by that depth, the two just touch, at the deepest point.
+    const Vec3 out = ours.normal * ours.points[0].distance;
+    const Pose3 freed{of_player.position + out, of_player.rotation};
+    ASSERT_NEAR(distance(player, freed, zone, of_zone).distance, 0, 1e-12) << i;
+    const Shape3 dot = Shape3::sphere(0.01);
+    ASSERT_NEAR(distance(dot, {ours.points[0].point_b}, zone, of_zone).distance, -0.01, 1e-9) << i;
+    ASSERT_NEAR(distance(dot, {ours.points[0].point_a}, player, of_player).distance, -0.01, 1e-9) << i;
+  }
+}
+
 }  // namespace
 }  // namespace tamis::test

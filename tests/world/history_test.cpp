@@ -247,6 +247,26 @@ void compare_with_twins(std::uint64_t seed, const WorldOptions& options, const E
   EXPECT_EQ(recycled > 100, options.recycle_distance > 0);
 }
 
+// A world that was read after the last step patches its arrays, and one that was not makes them anew.
+TEST(WorldHistory, ResultsDoNotDependOnWhichStepsWereRead) {
+  for (const WorldOptions& options :
+       {WorldOptions{.margin = 0.02}, WorldOptions{.margin = 0.02, .manifolds = true, .recycle_distance = 0.01}}) {
+    Story<2> story(7, 600);
+    World2 always = story.make_world(options, 600), seldom = always;
+    Random random(7);
+    for (int step = 0; step < 150 && !HasFailure(); ++step) {
+      story.tell(step % 20, always, [&](const Edit<2>& edit) {
+        edit(always);
+        edit(seldom);
+      });
+      always.update();
+      seldom.update();
+      if (random.chance(0.6)) continue;
+      EXPECT_TRUE(test::same_results(always, seldom)) << step;
+    }
+  }
+}
+
 TEST(WorldHistory, CopiesAndSnapshotsTakenBetweenEditsGoOnIdentically) {
   for (const double recycle_distance : {0.0, 0.03}) {
     const WorldOptions options{.margin = 0.02, .manifolds = true, .recycle_distance = recycle_distance};

@@ -11,7 +11,7 @@
 namespace tamis {
 namespace {
 
-constexpr std::size_t long_batch = 70'000;
+constexpr std::size_t long_batch = 135'000;
 
 /// Each touches the next.
 std::vector<ColliderDef<3>> row_of_balls(std::size_t count) {

@@ -40,7 +40,8 @@ Answer find_contact(const surface::Scene<3>& scene, double margin, composite::Li
   });
 }
 
-Answer find_manifolds(const surface::Scene<3>& scene, double margin, composite::Listed listed, std::vector<Manifold<3>>& found) {
+Answer find_manifolds(const surface::Scene<3>& scene, double margin, composite::Listed listed,
+                      std::vector<Manifold<3>>& found) {
   if (margin > widest_margin * scene.b.shape->size) return {};
   return with_neighbourhood(scene, margin, [&](Neighbourhood& around) {
     const Answer answer = within(margin, around.find_contact(listed));

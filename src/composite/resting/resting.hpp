@@ -26,6 +26,7 @@ inline bool may_rest(const surface::Scene<3>& scene) {
 Answer find_contact(const surface::Scene<3>& scene, double margin, composite::Listed listed);
 
 /// Appends manifolds only if it is sure of them and of the contact, which is then that of `find_contact`.
-Answer find_manifolds(const surface::Scene<3>& scene, double margin, composite::Listed listed, std::vector<Manifold<3>>& found);
+Answer find_manifolds(const surface::Scene<3>& scene, double margin, composite::Listed listed,
+                      std::vector<Manifold<3>>& found);
 
 }  // namespace tamis::resting

@@ -84,7 +84,8 @@ std::optional<Verdict<D>> judge(ContactSet<D>& set) {
 template <int D>
 std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin, composite::Listed listed) {
   if constexpr (D == 3) {
-    if (const resting::Answer answer = resting::find_contact(scene, margin, listed); answer.is_sure) return answer.contact;
+    if (const resting::Answer answer = resting::find_contact(scene, margin, listed); answer.is_sure)
+      return answer.contact;
   }
   double reach = std::max(margin, 0.0);
   // A long way is searched from near to far; all that is within it is gathered only where that is little.
@@ -161,7 +162,8 @@ bool share_distance(double distance, double rounding, std::span<Manifold<D>> man
 }
 
 template <int D>
-std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found, composite::Listed listed) {
+std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found,
+                                          composite::Listed listed) {
   std::optional<Verdict<D>> verdict;
   if constexpr (D == 3) {
     resting::Answer answer = resting::find_manifolds(scene, margin, listed, found);
@@ -208,7 +210,7 @@ std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double 
 
 template <int D>
 std::optional<Separation<D>> composite_manifolds(const ShapePair<D>& pair, double margin,
-  std::vector<Manifold<D>>& found, composite::Listed listed) {
+                                                 std::vector<Manifold<D>>& found, composite::Listed listed) {
   const surface::PairFrame<D> frame(pair);
   const std::size_t first = found.size();
   const std::optional<Separation<D>> contact = surface::manifolds_in(frame.scene(), margin, found, listed);
@@ -226,7 +228,9 @@ std::optional<Separation<D>> composite_manifolds(const ShapePair<D>& pair, doubl
 
 template std::optional<Separation<2>> composite_contact(const ShapePair<2>&, double, composite::Listed);
 template std::optional<Separation<3>> composite_contact(const ShapePair<3>&, double, composite::Listed);
-template std::optional<Separation<2>> composite_manifolds(const ShapePair<2>&, double, std::vector<Manifold<2>>&, composite::Listed);
-template std::optional<Separation<3>> composite_manifolds(const ShapePair<3>&, double, std::vector<Manifold<3>>&, composite::Listed);
+template std::optional<Separation<2>> composite_manifolds(const ShapePair<2>&, double, std::vector<Manifold<2>>&,
+                                                          composite::Listed);
+template std::optional<Separation<3>> composite_manifolds(const ShapePair<3>&, double, std::vector<Manifold<3>>&,
+                                                          composite::Listed);
 
 }  // namespace tamis

@@ -18,7 +18,8 @@ namespace {
 template <class R>
 HWY_INLINE Vector3<R> inward_at_greatest(const Vector3<R>& gaps, const Vector3<R>& at) {
   const Mask<R> is_x = gaps.x == greatest(gaps), is_y = gaps.y == greatest(gaps) && !is_x;
-  const auto inward = [](Mask<R> is_it, R along) HWY_ATTR { return where(is_it, select(along < 0.0, R(1.0), R(-1.0))); };
+  const auto inward = [](Mask<R> is_it, R along)
+                          HWY_ATTR { return where(is_it, select(along < 0.0, R(1.0), R(-1.0))); };
   return {inward(is_x, at.x), inward(is_y, at.y), inward(!(is_x || is_y), at.z)};
 }
 
@@ -180,7 +181,8 @@ struct CapsuleBox {
     if (any(is_left)) {
       const WayOut<R> out(rod, half, 8 * epsilon * size);
       const Mask<R> pierces = is_left && out.is_least;
-      along = select(pierces, nearest_along<R>({rod.center + out.normal * out.gap, rod.axis, rod.half_length}, half), along);
+      along = select(pierces, nearest_along<R>({rod.center + out.normal * out.gap, rod.axis, rod.half_length}, half),
+                     along);
       apart = select(pierces, out.gap, apart);
       normal = select(pierces, out.normal, normal);
       is_left = is_left && !pierces;

@@ -69,9 +69,7 @@ void PairRules<D>::prepare(const WorldState<D>& world, std::span<const std::uint
 
 template <int D>
 void PairRules<D>::keep_blockers_of_many() {
-  const auto lets_through = [this](std::uint64_t pair) {
-    return !blocks(*world_, low_half(pair), high_half(pair));
-  };
+  const auto lets_through = [this](std::uint64_t pair) { return !blocks(*world_, low_half(pair), high_half(pair)); };
   auto kept = statics_near_.begin();
   for (auto first = kept, end = kept; first != statics_near_.end(); first = end) {
     const std::uint32_t mover = high_half(*first);
@@ -116,7 +114,8 @@ bool PairRules<D>::may_drop_points(std::uint32_t a, std::uint32_t b) const {
 
 template <int D>
 bool PairRules<D>::may_change(std::uint32_t a, std::uint32_t b, const Manifold<D>& manifold) const {
-  return may_drop_points(a, b) || !is_clear_of_seams(*world_, a, b, statics_near(world_->is_static(a) ? b : a), manifold);
+  return may_drop_points(a, b) ||
+         !is_clear_of_seams(*world_, a, b, statics_near(world_->is_static(a) ? b : a), manifold);
 }
 
 template <int D>

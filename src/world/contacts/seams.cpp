@@ -129,8 +129,8 @@ void mend_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, st
 }
 
 template <int D>
-bool is_clear_of_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, std::span<const std::uint64_t> near,
-                       const Manifold<D>& manifold) {
+bool is_clear_of_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b,
+                       std::span<const std::uint64_t> near, const Manifold<D>& manifold) {
   return TileContact<D>(world, a, b, near).is_clear_of_others(manifold);
 }
 

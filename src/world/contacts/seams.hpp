@@ -16,7 +16,7 @@ void mend_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, st
 
 /// True only where `mend_seams` would leave the manifold of two convex colliders as it is.
 template <int D>
-bool is_clear_of_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b, std::span<const std::uint64_t> near,
-                       const Manifold<D>& manifold);
+bool is_clear_of_seams(const WorldState<D>& world, std::uint32_t a, std::uint32_t b,
+                       std::span<const std::uint64_t> near, const Manifold<D>& manifold);
 
 }  // namespace tamis

@@ -54,7 +54,8 @@ Plan plan_splice(const ContactTable<D>& all, const ContactTable<D>& old, const C
     in_old = old.advance(in_old, key + 1);
     in_now = now.advance(in_now, key + 1);
     const Rows end = rows_at(now, in_now), replaced = rows_at(old, in_old) - old_begin;
-    if (end != begin) plan.inserts.push_back({{begin, end, to}, static_cast<std::uint32_t>(place.point - old_begin.point)});
+    if (end != begin)
+      plan.inserts.push_back({{begin, end, to}, static_cast<std::uint32_t>(place.point - old_begin.point)});
     if (replaced == end - begin) continue;
     plan.moves.push_back({run.begin, place, run.to});
     run = {.begin = place + replaced, .to = to + (end - begin)};
@@ -112,8 +113,9 @@ void splice(ContactTable<D>& all, const ContactTable<D>& old, const ContactTable
     std::ranges::copy(now.contacts.slice(begin.contact, end.contact), all.contacts.begin() + to.contact);
     std::ranges::copy(now.manifolds.slice(begin.manifold, end.manifold), all.manifolds.begin() + to.manifold);
     std::ranges::copy(now.points.slice(begin.point, end.point), all.points.begin() + to.point);
-    std::ranges::transform(now.previous.slice(begin.point, end.point), all.previous.begin() + to.point,
-                           [&](std::uint32_t place) { return place == new_point ? place : place + insert.previous_shift; });
+    std::ranges::transform(
+        now.previous.slice(begin.point, end.point), all.previous.begin() + to.point,
+        [&](std::uint32_t place) { return place == new_point ? place : place + insert.previous_shift; });
     follow_points(all, insert);
   }
   assert(all.is_valid());

@@ -35,7 +35,8 @@ void ContactWriter<D>::link_points(std::size_t count) {
   const std::span<const ContactManifold<D>> now =
       table_.manifolds.slice(table_.manifolds.size() - count, table_.manifolds.size());
   // What `memset` writes cannot be read back at once, so neither array here is cleared by it.
-  for (const ContactManifold<D>& manifold : now) std::fill_n(&table_.previous[manifold.first_point], max_points, new_point);
+  for (const ContactManifold<D>& manifold : now)
+    std::fill_n(&table_.previous[manifold.first_point], max_points, new_point);
   if (old_manifolds_.empty()) return;
 
   old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, count * max_points);

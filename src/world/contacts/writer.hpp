@@ -93,7 +93,8 @@ class ContactWriter {
     std::uint32_t* previous = table_.previous.extend(manifold.count);
     old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, max_points);
     const OldPoints before(old_, old_manifolds_[0]);
-    for (std::size_t i = 0; i < max_points; ++i) previous[i] = before.place_of(manifold.points[i < manifold.count ? i : 0]);
+    for (std::size_t i = 0; i < max_points; ++i)
+      previous[i] = before.place_of(manifold.points[i < manifold.count ? i : 0]);
   }
 
   /// Writes a contact that has these rows in another table.
@@ -119,7 +120,8 @@ class ContactWriter {
     std::uint32_t place_of(const ManifoldPoint<D>& point) const {
       std::uint32_t found = new_point;
       // All bits are set where the features differ, and `new_point` has them all.
-      for (std::size_t i = 0; i < max_points; ++i) found &= places_[i] | -std::uint32_t{features_[i] != features_of(point)};
+      for (std::size_t i = 0; i < max_points; ++i)
+        found &= places_[i] | -std::uint32_t{features_[i] != features_of(point)};
       return found;
     }
 
