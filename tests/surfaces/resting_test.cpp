@@ -60,7 +60,7 @@ struct RoughScene {
   bool is_resting() const {
     const surface::Member<3> member{&ground.data(), {}};
     std::vector<Manifold<3>> found;
-    return resting::find_manifolds({{&member, 1}, {&prop.data(), to_local(pose, prop_pose)}, 1e-14}, margin, found)
+    return resting::find_manifolds({{&member, 1}, {&prop.data(), to_local(pose, prop_pose)}, 1e-14}, margin, {}, found)
         .is_sure;
   }
 

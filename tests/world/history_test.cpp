@@ -317,14 +317,7 @@ TEST(WorldHistory, RecyclingMissesNoContactAndKeepsItsBound) {
 }
 
 template <int D>
-void expect_manifolds_of_each_pair(std::uint64_t seed) {
-  World<D> world = Story<D>(seed, 300).make_world({.margin = 0.02, .manifolds = true}, 300);
-  for (const Collider collider : world.colliders()) {
-    ColliderDef<D> def = world.get(collider);
-    def.is_static = false;  // so that each pair's answer is its own
-    def.one_sided.reset();
-    world.set(collider, def);
-  }
+void expect_manifolds_of_each_pair(World<D> world) {
   world.update();
   const ContactManifolds<D> all = world.manifolds();
   auto next = all.manifolds.begin();
@@ -332,7 +325,7 @@ void expect_manifolds_of_each_pair(std::uint64_t seed) {
   for (const Contact<D>& contact : world.contacts()) {
     const Separation<D> alone = world.distance(contact.a, contact.b);
     EXPECT_EQ(std::pair(contact.distance, contact.normal), std::pair(alone.distance, alone.normal));
-    world.manifolds(contact.a, contact.b, expected, 0.02);
+    world.manifolds(contact.a, contact.b, expected, world.options().margin);
     for (const Manifold<D>& manifold : expected) {
       ASSERT_NE(next, all.manifolds.end());
       EXPECT_EQ(test::fields(Touch(*next)), test::fields(Touch(contact)));
@@ -344,9 +337,52 @@ void expect_manifolds_of_each_pair(std::uint64_t seed) {
   EXPECT_GT(all.manifolds.size(), 200);
 }
 
+template <int D>
+World<D> crowd_without_rules(std::uint64_t seed) {
+  World<D> world = Story<D>(seed, 300).make_world({.margin = 0.02, .manifolds = true}, 300);
+  for (const Collider collider : world.colliders()) {
+    ColliderDef<D> def = world.get(collider);
+    def.is_static = false;  // so that each pair's answer is its own
+    def.one_sided.reset();
+    world.set(collider, def);
+  }
+  return world;
+}
+
 TEST(WorldManifolds, AreThoseOfEachPairAlone) {
-  expect_manifolds_of_each_pair<2>(9);
-  expect_manifolds_of_each_pair<3>(10);
+  expect_manifolds_of_each_pair(crowd_without_rules<2>(9));
+  expect_manifolds_of_each_pair(crowd_without_rules<3>(10));
+}
+
+// A world lists the facets under many props at once. Large props have too many for that, and cylinders take another
+// path.
+TEST(WorldManifolds, OnMeshesAndHeightfieldsAreThoseOfEachPairAlone) {
+  Random random(11);
+  Heights heights(41, std::vector<double>(41));
+  for (std::vector<double>& row : heights) std::ranges::generate(row, [&] { return random.uniform(-0.01, 0.01); });
+  const Shape3 field = Shape3::heightfield(heights, {0.5, 0.5});
+  const std::array grounds{field, Shape3(triangulate(field))};
+  const std::array props{Shape3::sphere(0.4), Shape3::box({0.3, 0.2, 0.4}), Shape3::capsule({}, {0.5, 0, 0}, 0.2),
+                         Shape3::box({2.5, 0.2, 2.5}),
+                         Shape3({.type = ShapeType::cylinder, .radius = 0.3, .from = {}, .to = {0, 0.5, 0}})};
+  for (const double margin : {0.02, 0.1}) {
+    World3 world(Dialect::godot4, {.margin = margin, .manifolds = true});
+    const auto add_grounds = [&](double z) {
+      for (std::size_t i = 0; i < 2; ++i)
+        world.add(
+            {.shape = grounds[i], .position = {30.0 * static_cast<double>(i), 0, z}, .filter = Godot4Filter{1, 2}});
+    };
+    add_grounds(0);
+    for (std::size_t i = 0; i < 300; ++i) {
+      const Shape3& prop = props[i % 50 == 0 ? 3 + i / 50 % 2 : i % 3];
+      const Rotation3 rotation = i % 50 == 0 ? Rotation3() : random.rotation<3>();
+      const Vec3 at{30.0 * random.below(2) + random.uniform(0, 20), -prop.bounds({{}, rotation}).lo.y,
+                    30.0 * random.below(2) + random.uniform(0, 20)};
+      world.add({.shape = prop, .position = at, .rotation = rotation, .filter = Godot4Filter{2, 1}});
+    }
+    add_grounds(30);  // the pairs with these take turns between the two
+    expect_manifolds_of_each_pair(world);
+  }
 }
 
 }  // namespace
