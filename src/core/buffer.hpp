@@ -45,11 +45,12 @@ class Buffer {
   T& operator[](std::size_t index) { return data_[index]; }
   const T& operator[](std::size_t index) const { return data_[index]; }
   std::span<const T> slice(std::size_t begin, std::size_t end) const { return {data_ + begin, data_ + end}; }
-  /// Asks for the cache lines in which `count` values start. They may lie past the end.
+  /// Asks for the cache lines of `count` values, as one of a run of calls. They may lie past the end.
   /// GCC drops a call that only prefetches, unless it is inlined.
   [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count = 1) const {
     if (first + count > capacity_) return;
-    for (std::size_t i = 0; i < count; ++i) hwy::Prefetch(data_ + first + i);
+    const auto* bytes = reinterpret_cast<const std::byte*>(data_ + first);
+    for (std::size_t line = 0; line < count * sizeof(T); line += 64) hwy::Prefetch(bytes + line);
   }
 
   void reserve(std::size_t count) {

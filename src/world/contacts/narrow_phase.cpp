@@ -123,6 +123,8 @@ class NarrowPhase {
 
   bool can_recycle(std::uint64_t key, const Item& item) {
     in_old_ = old_.advance(in_old_, key);
+    old_.manifolds.prefetch(in_old_.manifold + rows_ahead);
+    old_.anchors.prefetch(in_old_.manifold + rows_ahead);
     return !old_.anchors.empty() && old_.key_at(in_old_) == key && !pairs::has_member(key, world_.edits.revised) &&
            Recycler<D>(*item.a, *item.b).is_near(old_.anchors[in_old_.manifold], world_.options.recycle_distance);
   }
@@ -155,6 +157,7 @@ class NarrowPhase {
     writer_.add_manifold(touch, manifold);
     ++counts_.made;
     if (!recycles_) return;
+    output_.table.anchors.prefetch(output_.table.anchors.size() + rows_ahead);
     ManifoldAnchor<D>& anchor = *output_.table.anchors.extend(1);
     if (may_recycle) {
       Recycler<D>(*item.a, *item.b).set_anchor(manifold, anchor);

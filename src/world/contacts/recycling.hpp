@@ -57,6 +57,9 @@ class Recycler {
   void carry(const ContactTable<D>& old, std::size_t row, ContactTable<D>& table) const {
     const ContactManifold<D>& before = old.manifolds[row];
     const ManifoldAnchor<D>& anchor = old.anchors[row];
+    old.prefetch_points_after(before);
+    table.prefetch_room();
+    table.anchors.prefetch(table.anchors.size() + rows_ahead);
     const convex::Basis<D> of_mover(mover_.pose.rotation);
     const Vec<D> normal = frame_.pose.rotation * anchor.normal, position = mover_.pose.position;
     const double level = dot(normal, position - frame_.pose.position);

@@ -12,6 +12,9 @@ namespace tamis {
 /// Contacts are in the order of this number, which is also their pair as the pair cache packs it.
 inline std::uint64_t key_of(const Touch& touch) { return pack(touch.a.index, touch.b.index); }
 inline constexpr std::uint64_t past_all_keys = UINT64_MAX;
+/// How far ahead a step fetches rows. Its tables outgrow the nearer caches, and are too many arrays for the CPU to
+/// follow by itself.
+inline constexpr std::size_t rows_ahead = 16;
 
 /// Contacts in the order of their keys, as flat arrays. Without manifolds each has a row of `contacts`. With them, each
 /// has rows of `manifolds`, and one of `contacts` only where its deepest point would not give that row.
@@ -58,6 +61,15 @@ struct ContactTable {
     while (from.contact < contacts.size() && key_of(contacts[from.contact]) < key) ++from.contact;
     while (from.manifold < manifolds.size() && key_of(manifolds[from.manifold]) < key) ++from.manifold;
     return from;
+  }
+
+  [[gnu::always_inline]] void prefetch_points_after(const ContactManifold<D>& manifold) const {
+    points.prefetch(manifold.first_point + rows_ahead * Manifold<D>::max_points, Manifold<D>::max_points);
+  }
+  /// Asks for the memory of a manifold that will soon be appended.
+  [[gnu::always_inline]] void prefetch_room() const {
+    manifolds.prefetch(manifolds.size() + rows_ahead);
+    points.prefetch(points.size() + rows_ahead * Manifold<D>::max_points, Manifold<D>::max_points);
   }
 
   /// For assertions: the rows are in order, each manifold's points follow the last one's, and each manifold is sound.

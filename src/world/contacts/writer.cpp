@@ -39,7 +39,7 @@ void ContactWriter<D>::link_points(std::size_t count) {
     std::fill_n(&table_.previous[manifold.first_point], max_points, new_point);
   if (old_manifolds_.empty()) return;
 
-  old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, count * max_points);
+  for (const ContactManifold<D>& before : old_manifolds_) old_.prefetch_points_after(before);
   // An old point goes to one new point at most, or its impulse would count twice.
   const std::uint32_t first_old = old_manifolds_.front().first_point;
   const std::size_t old_count = old_manifolds_.back().first_point + old_manifolds_.back().point_count - first_old;

@@ -69,8 +69,7 @@ class ContactWriter {
   void add_manifold(const Touch& touch, const Manifold<D>& manifold) {
     assert(manifold.count >= 1 && manifold.count <= max_points);
     old_.manifolds.prefetch(at_.manifold + rows_ahead);
-    table_.manifolds.prefetch(table_.manifolds.size() + rows_ahead);
-    table_.points.prefetch(table_.points.size() + rows_ahead * max_points, max_points);
+    table_.prefetch_room();
     ContactManifold<D>& row = *table_.manifolds.extend(1);
     static_cast<Touch&>(row) = touch;
     row.point_count = static_cast<std::uint8_t>(manifold.count);
@@ -91,7 +90,7 @@ class ContactWriter {
     if (!is_only_old(manifold.part_a, manifold.part_b)) return link_points(1);
     table_.previous.reserve(table_.previous.size() + max_points);
     std::uint32_t* previous = table_.previous.extend(manifold.count);
-    old_.points.prefetch(old_manifolds_[0].first_point + rows_ahead * max_points, max_points);
+    old_.prefetch_points_after(old_manifolds_[0]);
     const OldPoints before(old_, old_manifolds_[0]);
     for (std::size_t i = 0; i < max_points; ++i)
       previous[i] = before.place_of(manifold.points[i < manifold.count ? i : 0]);
@@ -104,8 +103,6 @@ class ContactWriter {
 
  private:
   static constexpr std::size_t max_points = Manifold<D>::max_points;
-  /// The tables outgrow the nearer caches, and are too many arrays for the CPU to fetch far enough ahead by itself.
-  static constexpr std::size_t rows_ahead = 16;
 
   /// The points of an old manifold. The last fills any spare places, so that no loop depends on their number.
   class OldPoints {
