@@ -47,7 +47,8 @@ Plan plan_splice(const ContactTable<D>& all, const ContactTable<D>& old, const C
   plan.inserts.reserve(now.count);
   typename ContactTable<D>::Position in_all, in_old, in_now;
   Run run;
-  for (std::uint64_t key = 0; (key = std::min(old.key_at(in_old), now.key_at(in_now))) != past_all_keys;) {
+  const auto next_key = [&] { return std::min(old.key_at(in_old), now.key_at(in_now)); };
+  for (std::uint64_t key = next_key(); key != past_all_keys; key = next_key()) {
     in_all = all.advance(in_all, key);
     const Rows place = rows_at(all, in_all), to = run.to + (place - run.begin);
     const Rows old_begin = rows_at(old, in_old), begin = rows_at(now, in_now);

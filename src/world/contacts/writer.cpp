@@ -51,9 +51,10 @@ void ContactWriter<D>::link_points(std::size_t count) {
     for (std::uint32_t i = manifold.first_point; i < manifold.first_point + manifold.point_count; ++i) {
       const std::uint32_t place = old_points.place_of(table_.points[i]);
       std::size_t& taker = taken_by_[std::min<std::size_t>(place - first_old, old_count)];
-      const bool links = (table_.previous[i] == new_point) & (taker != contact);  // a branch could not be predicted
-      table_.previous[i] = std::array{table_.previous[i], place}[links ? 1 : 0];
-      taker = std::array{taker, contact}[links ? 1 : 0];
+      // Indexing spares a branch that could not be predicted.
+      const std::size_t links = std::size_t{table_.previous[i] == new_point} & std::size_t{taker != contact};
+      table_.previous[i] = std::array{table_.previous[i], place}[links];
+      taker = std::array{taker, contact}[links];
     }
   };
   if (count == 1 && is_only_old(now[0].part_a, now[0].part_b)) return link(now[0], old_manifolds_[0]);
