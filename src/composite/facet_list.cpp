@@ -68,7 +68,7 @@ bool list_cells(const field::FieldData& field, const field::Area& area, const Aa
     const field::Area area = field::cells_under(field, boxes[i]);
     const auto cells = static_cast<std::size_t>(area.last_row - area.first_row + 1) *
                        static_cast<std::size_t>(area.last_column - area.first_column + 1);
-    ranges[i].is_whole = area.empty() || 2 * cells <= Overlaps::most;
+    ranges[i].is_whole = area.empty() || 2 * cells <= most_listed;
     if (ranges[i].is_whole && !area.empty()) prefetch_samples(field, areas[i] = area);
   }
   for (std::size_t i = 0; i < boxes.size(); ++i) {

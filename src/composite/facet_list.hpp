@@ -16,8 +16,9 @@ struct Facet {
   std::uint32_t index;
 };
 using FacetList = convex::InlineVector<Facet, 48>;
-/// The facets in a box, where they are known.
+/// The facets in a box, where they are known: at most `most_listed`.
 using Listed = std::optional<std::span<const Facet>>;
+inline constexpr std::size_t most_listed = Overlaps::most;
 
 /// Where in a list the facets of one box are.
 struct FacetRange {

@@ -51,6 +51,14 @@ HWY_INLINE void list_lanes(unsigned bits, std::uint32_t first, std::uint32_t* HW
   }
 }
 
+/// Writes the lanes that are set, and after those anything, up to a whole vector. Returns how many are set.
+template <class Words>
+HWY_INLINE std::size_t store_set_lanes(Words words, hn::Vec<Words> values, hn::Mask<Words> mask, std::uint32_t* out) {
+  const unsigned bits = mask_bits(words, mask);
+  hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(words, lane_lists.of[bits])), words, out);
+  return hn::CountTrue(words, mask);
+}
+
 /// Rounds to nearest where `To` is the narrower.
 template <std::size_t Count, class From, class To>
 HWY_INLINE void copy_numbers(const From* HWY_RESTRICT from, To* HWY_RESTRICT to) {

@@ -8,13 +8,14 @@
 #define HWY_TARGET_INCLUDE "spatial/static_overlaps_simd.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "spatial/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tamis::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using spatial::HWY_NAMESPACE::store_set_lanes;
 
 using Node = StaticNode<3>;
 /// A box in the tree's coordinates, ordered as a node's rows.
@@ -48,13 +49,10 @@ bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_coun
       }
       const auto children = hn::Load(words, &node.children[first]);
       const auto is_item = hn::TestBit(children, item_bit), is_met = hn::RebindMask(words, overlaps);
-      const auto met_items = hn::And(is_item, is_met), met_nodes = hn::AndNot(is_item, is_met);
-      hn::StoreU(hn::Compress(hn::Xor(children, item_bit), met_items), words,
-                 &own.items[std::min(own.count, Overlaps::most)]);
-      hn::StoreU(hn::Compress(children, met_nodes), words, &queue[end]);
+      own.count += store_set_lanes(words, hn::Xor(children, item_bit), hn::And(is_item, is_met),
+                                   &own.items[std::min(own.count, Overlaps::most)]);
       hn::StoreU(hn::Set(words, box), words, &box_of[end]);
-      own.count += hn::CountTrue(words, met_items);
-      end += hn::CountTrue(words, met_nodes);
+      end += store_set_lanes(words, children, hn::AndNot(is_item, is_met), &queue[end]);
     }
   }
   return next == end;

@@ -48,9 +48,9 @@ struct NearFacet : surface::Element<3> {
 
 using NearFacets = convex::InlineVector<NearFacet, 24>;
 
-/// Appends the facets whose `bound` is within `reach`, and perhaps a few more. Those of a round body come solved; one
-/// that its core runs through is infinitely deep. The axis of an overlap is the best only down to `max_depth`. Returns
-/// false if any facet is a sliver, whose normal is too rough for this.
+/// Appends the facets that are within `reach`, and perhaps a few more. Those of a round body come solved; one that its
+/// core runs through is infinitely deep. The axis of an overlap is the best only down to `max_depth`. Returns false if
+/// any facet is a sliver, whose normal is too rough for this.
 bool find_near_facets(const Body& body, std::span<const composite::Facet> facets, double reach, double max_depth,
                       NearFacets& near);
 

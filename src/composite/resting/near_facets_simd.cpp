@@ -1,5 +1,6 @@
-// Each lane takes a facet. A sphere or capsule has a closed form. A polytope is tried along the facet's normal and its
-// own faces', which rejects most facets, and then along the axes that its lowest edges make with their sides.
+// Each lane takes a facet. One cheap axis culls those that are clearly apart. For the rest, a sphere or capsule has a
+// closed form. A polytope is tried along the facet's normal and its own faces', and then along the axes that its lowest
+// edges make with their sides.
 
 #include "composite/resting/near_facets.hpp"
 
@@ -20,13 +21,13 @@ using Triangles = std::array<Points, 3>;
 using Heights = std::array<Wide, 3>;
 
 constexpr std::size_t lane_count = width<Wide>;
-/// Twice a facet's area, as a share of its size squared.
+/// Of a facet that is no sliver: twice its area, as a share of its size squared.
 constexpr double least_area = 1e-3;
 
-/// The corners of as many facets as there are lanes, from the core's centre. The last fills any spare lanes.
-template <class AnyFacet>
-HWY_INLINE Triangles load_corners(const Body& body, const AnyFacet* facets, std::size_t count) {
-  const auto all = for_lanes<Wide>([&](std::size_t lane) { return facets[std::min(lane, count - 1)].corners.data(); });
+/// The corners of `facet(lane)` for `count` lanes, from the core's centre. The last fills any spare lanes.
+template <class GetFacet>
+HWY_INLINE Triangles load_corners(const Body& body, std::size_t count, const GetFacet& facet) {
+  const auto all = for_lanes<Wide>([&](std::size_t lane) { return facet(std::min(lane, count - 1))->corners.data(); });
   const Points center = broadcast<Wide>(body.element.center);
   return {load<Wide>([&](std::size_t lane) { return all[lane]; }) - center,
           load<Wide>([&](std::size_t lane) { return all[lane] + 1; }) - center,
@@ -42,14 +43,67 @@ HWY_INLINE Triangles in_core(const Body& body, const Triangles& corners) {
   return {in_core(body, corners[0]), in_core(body, corners[1]), in_core(body, corners[2])};
 }
 
+HWY_INLINE Wide longest_side_squared(const Triangles& corners) {
+  const auto& [a, b, c] = corners;
+  return max(max(length_squared(b - a), length_squared(c - a)), length_squared(c - b));
+}
+
+HWY_INLINE Points twice_area(const Triangles& corners) {
+  return cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+HWY_INLINE Mask<Wide> is_sliver(const Triangles& corners) {
+  const Wide least = longest_side_squared(corners) * (least_area / 4);
+  return length_squared(twice_area(corners)) <= least * least + 1e-300;
+}
+
+/// From the nearest point of the corners' bounding box.
+HWY_INLINE Points way_from_box(const Triangles& corners, const Points& to) {
+  const auto past = [&](Wide Points::* axis) HWY_ATTR {
+    const Wide a = corners[0].*axis, b = corners[1].*axis, c = corners[2].*axis;
+    return to.*axis - max(min(to.*axis, max(max(a, b), c)), min(min(a, b), c));
+  };
+  return {past(&Points::x), past(&Points::y), past(&Points::z)};
+}
+
+using Candidates = std::array<const Facet*, composite::most_listed + lane_count>;
+
+/// Keeps the facets that may be within `reach`, and returns how many. The axis that it tries runs from a facet to the
+/// nearby part of the core's spine. Returns nothing if any facet is a sliver.
+HWY_INLINE std::optional<std::size_t> cull(const Body& body, std::span<const Facet> facets, double reach,
+                                           Candidates& kept) {
+  const Points middle = broadcast<Wide>(body.basis * body.core.middle);
+  const Points spine = broadcast<Wide>(body.basis * body.core.spine);
+  const double per_length = 1 / (length_squared(body.core.spine) + convex::least_squared);
+  const double limit = reach + body.radius() + 1e-9 * body.element.size;
+  Mask<Wide> has_sliver = no_lanes<Wide>();
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < facets.size(); first += lane_count) {
+    const std::size_t used = std::min(lane_count, facets.size() - first);
+    const Triangles corners = load_corners(body, used, [&](std::size_t lane) { return &facets[first + lane]; });
+    has_sliver = has_sliver || is_sliver(corners);
+    const auto& [a, b, c] = corners;
+    const Wide share = within<Wide>(dot((a + b + c) * (1.0 / 3) - middle, spine) * per_length, 1.0);
+    const Points axis = way_from_box(corners, middle + spine * share), own = in_core(body, axis);
+    Wide low = infinity;
+    for (std::uint32_t corner = 0; corner < body.core.count; ++corner)
+      low = min(dot(broadcast<Wide>(body.core.corner(corner)), own), low);
+    const Wide gap = low - max(max(dot(a, axis), dot(b, axis)), dot(c, axis));
+    const unsigned stays = ~bits(gap * abs(gap) > length_squared(axis) * (limit * limit)) & ((1U << used) - 1);
+    visit_lanes<Wide>([&](std::size_t lane) {
+      kept[count] = &facets[first + std::min(lane, used - 1)];
+      count += stays >> lane & 1;
+    });
+  }
+  return any(has_sliver) ? std::nullopt : std::optional(count);
+}
+
 struct FacetLanes {
-  HWY_INLINE FacetLanes(const Body& body, std::span<const Facet> some)
-      : facets(some), corners(load_corners(body, some.data(), some.size())) {
-    const Points first = corners[1] - corners[0], second = corners[2] - corners[0], area = cross(first, second);
-    size = sqrt(max(max(length_squared(first), length_squared(second)), length_squared(second - first))) * 0.5;
-    const Wide twice_area = sqrt(length_squared(area));
-    has_sliver = any(twice_area <= size * size * least_area + 1e-150);
-    normal = area / twice_area;
+  HWY_INLINE FacetLanes(const Body& body, std::span<const Facet* const> some)
+      : facets(some), corners(load_corners(body, some.size(), [&](std::size_t lane) { return some[lane]; })) {
+    const Points area = twice_area(corners);
+    size = sqrt(longest_side_squared(corners)) * 0.5;
+    normal = area / sqrt(length_squared(area));
     side = dot(broadcast<Wide>(body.basis * body.core.middle) - corners[0], normal);
     up = times_sign(normal, side);
   }
@@ -61,19 +115,18 @@ struct FacetLanes {
 
   HWY_INLINE NearFacet& append(std::size_t lane, NearFacets& near) const {
     NearFacet& facet = near.append();
-    facet.corners = facets[lane].corners;
-    facet.rank = facets[lane].index;
+    facet.corners = facets[lane]->corners;
+    facet.rank = facets[lane]->index;
     facet.normal = in_lane(normal, lane);
     facet.size = to_lanes(size)[lane];
     facet.up = in_lane(up, lane);
     return facet;
   }
 
-  std::span<const Facet> facets;
+  std::span<const Facet* const> facets;
   Triangles corners;
   Points normal, up;
   Wide size, side;
-  bool has_sliver;
 };
 
 HWY_INLINE Wide unit_clamp(Wide share) { return max(min(share, Wide(1.0)), Wide(0.0)); }
@@ -172,7 +225,7 @@ class AxisSearch {
   /// An edge can bound a gap or a depth only if it comes that near to the facet's plane.
   HWY_INLINE void try_edges(std::span<NearFacet> facets, double reach, double max_depth) const {
     const auto at = [&](std::size_t lane) { return &facets[std::min(lane, facets.size() - 1)]; };
-    const Triangles corners = in_core(body_, load_corners(body_, facets.data(), facets.size()));
+    const Triangles corners = in_core(body_, load_corners(body_, facets.size(), at));
     const Points up = in_core(body_, load<Wide>([&](std::size_t lane) { return &at(lane)->up; }));
     const Wide by_faces = load<Wide>([&](std::size_t lane) { return &at(lane)->bound; }) + body_.radius();
     const Wide ceiling = dot(corners[0], up) + max(Wide(reach + body_.radius()), min(Wide(max_depth), -2.0 * by_faces));
@@ -235,10 +288,12 @@ class AxisSearch {
 
 bool near_facets_kernel(const Body& body, std::span<const Facet> facets, double reach, double max_depth,
                         NearFacets& near) {
+  Candidates kept;
+  const std::optional<std::size_t> count = cull(body, facets, reach, kept);
+  if (count.value_or(0) == 0) return count.has_value();
   const AxisSearch search(body);
-  for (std::size_t first = 0; first < facets.size(); first += lane_count) {
-    const FacetLanes some(body, facets.subspan(first, std::min(lane_count, facets.size() - first)));
-    if (some.has_sliver) return false;
+  for (std::size_t first = 0; first < *count; first += lane_count) {
+    const FacetLanes some(body, std::span(kept).subspan(first, std::min(lane_count, *count - first)));
     body.is_round() ? add_near_round(body, some, reach, near) : search.add_by_faces(some, reach, near);
   }
   for (std::size_t first = 0; first < near.size() && !body.is_round(); first += lane_count) {

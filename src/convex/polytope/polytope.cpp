@@ -56,6 +56,20 @@ CornerBlock block_of(const Vec3& p, const Vec3& q, const Vec3& r, const Vec3& s)
   return {{p.x, q.x, r.x, s.x}, {p.y, q.y, r.y, s.y}, {p.z, q.z, r.z, s.z}};
 }
 
+/// Along the corners' principal axis, which a few steps of power iteration find well enough.
+Vec3 spine_of(std::span<const Vec3> corners, const Vec3& middle, double inner_radius) {
+  const auto distance = [&](const Vec3& corner) { return length_squared(corner - middle); };
+  Vec3 axis = normalized(std::ranges::max(corners, {}, distance) - middle);
+  for (int step = 0; step < 3; ++step) {
+    Vec3 next;
+    for (const Vec3& corner : corners) next += (corner - middle) * dot(corner - middle, axis);
+    axis = normalized(next);
+  }
+  double half_length = 0;
+  for (const Vec3& corner : corners) half_length = std::max(half_length, dot(corner - middle, axis) - inner_radius);
+  return axis * half_length;
+}
+
 }  // namespace
 
 void HullTables::build(const HullData<3>& hull) {
@@ -101,6 +115,7 @@ void HullTables::build(const HullData<3>& hull) {
   for (const Plane<3>& plane : hull.planes) {
     view_.inner_radius = std::min(view_.inner_radius, plane.offset - dot(plane.normal, view_.middle));
   }
+  view_.spine = spine_of(corners, view_.middle, view_.inner_radius);
 }
 
 CoreTables::CoreTables(const ShapeData<3>& shape) {
@@ -116,6 +131,7 @@ CoreTables::CoreTables(const ShapeData<3>& shape) {
         shape.core == Core::segment ? as<AxialData>(shape).axis * as<AxialData>(shape).half_length : Vec3{};
     blocks_[0] = block_of(-end, end, -end, -end);
     own_.count = end == Vec3{} ? 1 : 2;
+    own_.spine = end;
   }
 }
 
@@ -126,6 +142,8 @@ void CoreTables::set_box(const Vec3& half) {
   blocks_[0] = {{-x, x, -x, x}, {-y, -y, y, y}, {-z, -z, -z, -z}};
   blocks_[1] = {{-x, x, -x, x}, {-y, -y, y, y}, {z, z, z, z}};
   own_ = {blocks_.data(), 8, 6, box_faces.data(), box_loops.data(), box_stars.data(), box_edges, {}, thinnest};
+  const int longest = x >= std::max(y, z) ? 0 : y >= z ? 1 : 2;
+  own_.spine[longest] = half[longest] - thinnest;
 }
 
 void CoreTables::set_triangle(const PolytopeData<3>& triangle) {

@@ -55,6 +55,7 @@ struct Polytope {
   std::span<const Edge> edges;           // only of a solid whose faces are all flat
   Vec3 middle;                           // the mean of the corners
   double inner_radius = 0;               // of a ball around `middle` that lies inside
+  Vec3 spine;                            // half of a segment through `middle` that runs along a long core
 
   Corners all() const { return ~Corners{0} >> (max_corners - count); }
   Vec3 corner(std::uint32_t index) const {
