@@ -22,6 +22,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(TAMIS_PLATFORM_OPTIONS "")
+set(TAMIS_SIMD_OPTIONS "")
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC does not align Windows's stack for AVX, yet spills to it with aligned moves (GCC bug 54412).
   set(TAMIS_PLATFORM_OPTIONS -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
@@ -31,6 +32,10 @@ if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # GCC would copy and clear a struct of a few hundred bytes with `rep`, which is slower than the C library.
   set(TAMIS_PLATFORM_OPTIONS -mstringop-strategy=libcall)
+  # It would also copy a wide vector in pieces of 16 bytes, which the CPU cannot read back at once.
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    set(TAMIS_SIMD_OPTIONS -mmove-max=512 -mstore-max=512)
+  endif()
 endif()
 
 function(tamis_target_defaults target)
@@ -71,6 +76,9 @@ function(tamis_add_folders target)
     cmake_path(ABSOLUTE_PATH folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})
+    set(kernels ${sources})
+    list(FILTER kernels INCLUDE REGEX "_simd\\.cpp$")
+    set_property(SOURCE ${kernels} TARGET_DIRECTORY ${target} PROPERTY COMPILE_OPTIONS ${TAMIS_SIMD_OPTIONS})
     list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
     foreach(source IN LISTS sources)
       cmake_path(GET source PARENT_PATH parent)
