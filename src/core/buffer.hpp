@@ -12,6 +12,14 @@
 
 namespace tamis {
 
+/// Asks for the cache lines of `count` values, as one of a run of calls. GCC drops a call that only prefetches, unless
+/// it is inlined.
+template <class T>
+[[gnu::always_inline]] inline void prefetch_rows(const T* first, std::size_t count = 1) {
+  const auto* bytes = reinterpret_cast<const std::byte*>(first);
+  for (std::size_t line = 0; line < count * sizeof(T); line += 64) hwy::Prefetch(bytes + line);
+}
+
 /// A list of plain values that grows without setting them: a step writes megabytes, and should write them once.
 template <class T>
 class Buffer {
@@ -45,12 +53,9 @@ class Buffer {
   T& operator[](std::size_t index) { return data_[index]; }
   const T& operator[](std::size_t index) const { return data_[index]; }
   std::span<const T> slice(std::size_t begin, std::size_t end) const { return {data_ + begin, data_ + end}; }
-  /// Asks for the cache lines of `count` values, as one of a run of calls. They may lie past the end.
-  /// GCC drops a call that only prefetches, unless it is inlined.
+  /// As `prefetch_rows`, for values that may lie past the end.
   [[gnu::always_inline]] void prefetch(std::size_t first, std::size_t count = 1) const {
-    if (first + count > capacity_) return;
-    const auto* bytes = reinterpret_cast<const std::byte*>(data_ + first);
-    for (std::size_t line = 0; line < count * sizeof(T); line += 64) hwy::Prefetch(bytes + line);
+    if (first + count <= capacity_) prefetch_rows(data_ + first, count);
   }
 
   void reserve(std::size_t count) {

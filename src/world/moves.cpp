@@ -24,7 +24,7 @@ class PoseWriter {
 
   /// In the body's frame, where there is a body.
   template <class Place>
-  [[gnu::always_inline]] void move(std::uint32_t index, const Place& place) {
+  [[gnu::flatten]] void move(std::uint32_t index, const Place& place) {
     const std::uint32_t body = world_.body_of(index);
     if (body == Sieve::none) return put(index, new_pose(place, placed_[index].pose));
     const Pose<D> local = new_pose(place, world_.attachments[index].pose);
@@ -34,11 +34,11 @@ class PoseWriter {
   }
 
   /// In the world's frame.
-  [[gnu::always_inline]] void put(std::uint32_t index, const Pose<D>& pose) {
+  [[gnu::flatten]] void put(std::uint32_t index, const Pose<D>& pose) {
     if (placed_[index].pose == pose) return;
     Placed<D>& collider = placed_.edit(index);
     collider.pose = pose;
-    note_(index, boxes_.move(index, world_.box_of(collider.shape, pose)));
+    note_(index, boxes_.move(index, world_.box_of(collider.shape, collider.pose)));
   }
 
  private:

@@ -57,21 +57,32 @@ Party party_of(const WorldState<D>& state, const typename World<D>::ColliderOrBo
   return Party::member(state.collider_slots.require(std::get<Collider>(side)));
 }
 
+/// Refuses a stale handle or a bad place from `begin` to `end`. Returns whether the indices ascend there.
+template <int D, class Place>
+[[gnu::flatten]] bool require_moves(const WorldState<D>& state, std::span<const Collider> colliders,
+                                    std::span<const Place> places, std::size_t begin, std::size_t end) {
+  bool ascending = true;
+  for (std::size_t i = begin; i < end; ++i) {
+    const std::uint32_t index = state.collider_slots.require(colliders[i]);
+    if constexpr (std::is_same_v<Place, Pose<D>>) {
+      require_pose(places[i], "collider", index);
+    } else if (!in_range(places[i])) {
+      refuse_pose(Pose<D>{places[i]}, "collider", index);
+    }
+    ascending &= i == 0 || colliders[i - 1].index < index;
+  }
+  return ascending;
+}
+
 /// `Place` is a pose or a position.
 template <int D, class Place>
 void move_colliders(WorldState<D>& state, std::span<const Collider> colliders, std::span<const Place> places) {
   std::atomic<bool> may_repeat = false;
-  state.options.executor.parallel_for(colliders.size(), 4096,
-                                      [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
-                                        if (begin > 0) poll_interrupt();
-                                        bool ascending = true;
-                                        for (std::size_t i = begin; i < end; ++i) {
-                                          const std::uint32_t index = state.collider_slots.require(colliders[i]);
-                                          require_pose(Pose<D>{places[i]}, "collider", index);
-                                          ascending &= i == 0 || colliders[i - 1].index < index;
-                                        }
-                                        if (!ascending) may_repeat = true;
-                                      });
+  const auto check_range = [&](std::size_t begin, std::size_t end, unsigned /*worker*/) {
+    if (begin > 0) poll_interrupt();
+    if (!require_moves(state, colliders, places, begin, end)) may_repeat = true;
+  };
+  state.options.executor.parallel_for(colliders.size(), 4096, check_range);
   for (std::size_t begin = 0; begin < colliders.size(); begin += moves_per_poll) {
     if (begin > 0) poll_interrupt();
     const std::size_t count = std::min(moves_per_poll, colliders.size() - begin);

@@ -87,6 +87,7 @@ class NarrowPhase {
       convex_contacts<D>({convex_.data(), convex_count}, margin_, answers_.items.data());
     }
     for (std::size_t i = 0, listed = 0; i < pairs.size(); ++i) {
+      if (items_[i].route == Route::convex && (i = write_lasting(pairs, later, i)) == pairs.size()) break;
       if (items_[i].route == Route::convex || stands_as_found(pairs[i], items_[i])) {
         write_convex(pairs[i], items_[i]);
       } else if (items_[i].route == Route::recycled) {
@@ -97,6 +98,26 @@ class NarrowPhase {
       }
       if (i < later.size()) look_up(later[i], items_[i]);
     }
+  }
+
+  /// Writes the convex pairs from `first` on while their contacts last, and returns how far it got.
+  std::size_t write_lasting(std::span<const std::uint64_t> pairs, std::span<const std::uint64_t> later,
+                            std::size_t first) {
+    if constexpr (makes_manifolds) {
+      if (recycles_ || has_includes_) return first;
+      typename ContactWriter<D>::Run run(writer_, pairs.size() - first);
+      std::size_t made = 0;
+      for (; first < pairs.size() && items_[first].route == Route::convex; ++first) {
+        Item& item = items_[first];
+        if (const Answer& answer = answers_.items[item.place]; answer.count > 0) {
+          if (classes_of(item) != classes_ || !run.add(touch_like_last(pairs[first], item), answer)) break;
+          ++made;
+        }
+        if (first < later.size()) look_up(later[first], item);
+      }
+      counts_.made += made;
+    }
+    return first;
   }
 
   static ShapePair<D> shapes_of(const Item& item) {
@@ -136,19 +157,24 @@ class NarrowPhase {
     return &carried->hint;
   }
 
+  static std::uint64_t classes_of(const Item& item) { return pack(item.a->class_id, item.b->class_id); }
+
+  Touch touch_like_last(std::uint64_t key, const Item& item) const {
+    return {{high_half(key), item.a->generation},
+            {low_half(key), item.b->generation},
+            item.a->user_data,
+            item.b->user_data,
+            like_.response_a,
+            like_.response_b};
+  }
+
   Touch open(std::uint64_t key, const Item& item) {
-    const Placed<D>&a = *item.a, &b = *item.b;
     // But for `include`, the responses of a cached pair follow from its classes, and most pairs have the last one's.
-    if (has_includes_ || pack(a.class_id, b.class_id) != classes_) [[unlikely]] {
+    if (has_includes_ || classes_of(item) != classes_) [[unlikely]] {
       like_ = touch_of(world_, high_half(key), low_half(key));
-      classes_ = pack(a.class_id, b.class_id);
+      classes_ = classes_of(item);
     }
-    const Touch touch{{high_half(key), a.generation},
-                      {low_half(key), b.generation},
-                      a.user_data,
-                      b.user_data,
-                      like_.response_a,
-                      like_.response_b};
+    const Touch touch = touch_like_last(key, item);
     writer_.open(touch);
     return touch;
   }

@@ -4,7 +4,7 @@
 // the smaller. While no point of the smaller has moved more than d as seen from the larger, neither a carried distance
 // nor the true one has changed by more than d.
 
-#include <cmath>
+#include <algorithm>
 #include <utility>
 
 #include "convex/basis.hpp"
@@ -36,9 +36,12 @@ class Recycler {
     } else {
       chord_squared = 4 * (turn.x * turn.x + turn.y * turn.y + turn.z * turn.z);
     }
-    const double travel =
-        length(relative_.position - anchor.mover.position) + mover_.shape.data().reach * std::sqrt(chord_squared);
-    return travel <= distance && relative_ != anchor.mover;
+    // Whether the shift and the swing add up to at most `distance`, from their squares.
+    const double reach = mover_.shape.data().reach;
+    const double shift = length_squared(relative_.position - anchor.mover.position),
+                 swing = reach * reach * chord_squared;
+    const double spare = distance * distance - shift - swing;
+    return spare >= 0 && 4 * shift * swing <= spare * spare && relative_ != anchor.mover;
   }
 
   void set_anchor(const Manifold<D>& manifold, ManifoldAnchor<D>& anchor) const {
@@ -69,6 +72,7 @@ class Recycler {
     ManifoldPoint<D>* points = table.points.extend(before.point_count);
     std::uint32_t* previous = table.previous.extend(before.point_count);
     std::size_t deepest = 0;
+    double least = infinity;
     for (std::uint32_t i = 0; i < before.point_count; ++i) {
       const Vec<D> arm = of_mover * anchor.points[i];
       const double distance = level + dot(normal, arm) - anchor.levels[i];
@@ -76,7 +80,8 @@ class Recycler {
       const ManifoldPoint<D>& was = old.points[previous[i] = before.first_point + i];
       points[i] = {distance, a_moves_ ? on_mover : on_frame, a_moves_ ? on_frame : on_mover, was.feature_a,
                    was.feature_b};
-      deepest = distance < points[deepest].distance ? i : deepest;
+      deepest = distance < least ? i : deepest;
+      least = std::min(least, distance);
     }
     ManifoldAnchor<D>& kept = *table.anchors.extend(1) = anchor;
     if (deepest == 0) return;

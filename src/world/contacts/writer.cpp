@@ -47,7 +47,7 @@ void ContactWriter<D>::link_points(std::size_t count) {
   const std::size_t contact = table_.count;
   taken_by_[old_count] = contact;  // stands for no point
   const auto link = [&](const ContactManifold<D>& manifold, const ContactManifold<D>& before) {
-    const OldPoints old_points(old_, before);
+    const OldPoints old_points(old_.points.begin(), before);
     for (std::uint32_t i = manifold.first_point; i < manifold.first_point + manifold.point_count; ++i) {
       const std::uint32_t place = old_points.place_of(table_.points[i]);
       std::size_t& taker = taken_by_[std::min<std::size_t>(place - first_old, old_count)];

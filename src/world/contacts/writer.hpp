@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
@@ -70,17 +71,9 @@ class ContactWriter {
     assert(manifold.count >= 1 && manifold.count <= max_points);
     old_.manifolds.prefetch(at_.manifold + rows_ahead);
     table_.prefetch_room();
-    ContactManifold<D>& row = *table_.manifolds.extend(1);
-    static_cast<Touch&>(row) = touch;
-    row.point_count = static_cast<std::uint8_t>(manifold.count);
-    row.converged = manifold.converged;
-    row.first_point = static_cast<std::uint32_t>(table_.points.size());
-    row.part_a = manifold.part_a;
-    row.part_b = manifold.part_b;
-    row.normal = manifold.normal;
-    // Copying the unused points too spares a loop whose length could not be predicted.
-    table_.points.reserve(table_.points.size() + max_points);
-    std::memcpy(table_.points.extend(manifold.count), manifold.points.data(), sizeof manifold.points);
+    const auto first_point = static_cast<std::uint32_t>(table_.points.size());
+    table_.points.reserve(first_point + max_points);
+    set_rows(touch, manifold, first_point, *table_.manifolds.extend(1), table_.points.extend(manifold.count));
   }
 
   /// Ends a contact whose manifolds are the last `count` of the table, by matching its points with the old ones.
@@ -91,10 +84,10 @@ class ContactWriter {
     table_.previous.reserve(table_.previous.size() + max_points);
     std::uint32_t* previous = table_.previous.extend(manifold.count);
     old_.prefetch_points_after(old_manifolds_[0]);
-    const OldPoints before(old_, old_manifolds_[0]);
-    for (std::size_t i = 0; i < max_points; ++i)
-      previous[i] = before.place_of(manifold.points[i < manifold.count ? i : 0]);
+    OldPoints(old_.points.begin(), old_manifolds_[0]).link(manifold, previous);
   }
+
+  class Run;
 
   /// Writes a contact that has these rows in another table.
   void copy(const ContactTable<D>& from, Position begin, Position end);
@@ -107,10 +100,10 @@ class ContactWriter {
   /// The points of an old manifold. The last fills any spare places, so that no loop depends on their number.
   class OldPoints {
    public:
-    OldPoints(const ContactTable<D>& old, const ContactManifold<D>& manifold) {
+    OldPoints(const ManifoldPoint<D>* points, const ContactManifold<D>& manifold) {
       for (std::uint32_t i = 0; i < max_points; ++i) {
         places_[i] = manifold.first_point + std::min<std::uint32_t>(i, manifold.point_count - 1);
-        features_[i] = features_of(old.points[places_[i]]);
+        features_[i] = features_of(points[places_[i]]);
       }
     }
     /// That of the one with the same features, or `new_point`.
@@ -121,6 +114,10 @@ class ContactWriter {
         found &= places_[i] | -std::uint32_t{features_[i] != features_of(point)};
       return found;
     }
+    /// Sets `max_points` places, of which the manifold's own come first.
+    void link(const Manifold<D>& manifold, std::uint32_t* previous) const {
+      for (std::size_t i = 0; i < max_points; ++i) previous[i] = place_of(manifold.points[i < manifold.count ? i : 0]);
+    }
 
    private:
     static std::uint64_t features_of(const ManifoldPoint<D>& point) { return pack(point.feature_b, point.feature_a); }
@@ -128,6 +125,20 @@ class ContactWriter {
     std::array<std::uint32_t, max_points> places_;
     std::array<std::uint64_t, max_points> features_;
   };
+
+  /// `points` has room for `max_points`.
+  static void set_rows(const Touch& touch, const Manifold<D>& manifold, std::uint32_t first_point,
+                       ContactManifold<D>& row, ManifoldPoint<D>* points) {
+    static_cast<Touch&>(row) = touch;
+    row.point_count = static_cast<std::uint8_t>(manifold.count);
+    row.converged = manifold.converged;
+    row.first_point = first_point;
+    row.part_a = manifold.part_a;
+    row.part_b = manifold.part_b;
+    row.normal = manifold.normal;
+    // Copying the unused points too spares a loop whose length could not be predicted.
+    std::memcpy(points, manifold.points.data(), sizeof manifold.points);
+  }
 
   void move_to(Position position) {
     at_ = position;
@@ -146,6 +157,69 @@ class ContactWriter {
   std::uint64_t key_;                                  ///< at `at_`
   std::span<const ContactManifold<D>> old_manifolds_;  ///< of the open contact
   std::vector<std::size_t> taken_by_;  ///< by point of those: the number of the last contact that has linked one there
+};
+
+/// Writes the usual stretch of a table: contacts that last, with one manifold each, one for one with the old ones. It
+/// keeps its places in registers, which the writer cannot, and hands them back when it ends.
+template <int D>
+class ContactWriter<D>::Run {
+ public:
+  /// For at most `most` contacts.
+  Run(ContactWriter& writer, std::size_t most) : writer_(writer) {
+    ContactTable<D>& table = writer.table_;
+    first_point_ = static_cast<std::uint32_t>(table.points.size());
+    table.manifolds.reserve(table.manifolds.size() + most + rows_ahead);
+    table.points.reserve(first_point_ + (most + rows_ahead) * max_points);
+    table.previous.reserve(first_point_ + most * max_points);
+    row_ = table.manifolds.end();
+    points_ = table.points.begin();
+    previous_ = table.previous.begin();
+    const ContactTable<D>& old = writer.old_;
+    old_row_ = old.manifolds.begin() + writer.at_.manifold;
+    // The last rows are left to the writer, so that looking ahead needs no check.
+    old_end_ = old.manifolds.end() - std::min(rows_ahead, old.manifolds.size());
+    old_points_ = old.points.begin();
+  }
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() {
+    ContactTable<D>& table = writer_.table_;
+    const auto count = static_cast<std::size_t>(row_ - table.manifolds.end());
+    if (count == 0) return;
+    table.count += count;
+    table.manifolds.extend(count);
+    table.points.resize(first_point_);
+    table.previous.resize(first_point_);
+    writer_.move_to(writer_.old_.advance({writer_.at_.contact, writer_.at_.manifold + count}, key_of(row_[-1]) + 1));
+  }
+
+  /// Returns false, and writes nothing, if the next old contact is not this one with these parts alone.
+  [[gnu::always_inline]] bool add(const Touch& touch, const Manifold<D>& manifold) {
+    if (old_row_ >= old_end_) return false;
+    const ContactManifold<D>& before = *old_row_;
+    if (before.a != touch.a || before.b != touch.b || before.part_a != manifold.part_a ||
+        before.part_b != manifold.part_b || key_of(old_row_[1]) == key_of(touch)) {
+      return false;
+    }
+    prefetch_rows(old_row_ + rows_ahead);
+    prefetch_rows(old_points_ + old_row_[rows_ahead / 2].first_point, max_points);
+    prefetch_rows(row_ + rows_ahead);
+    prefetch_rows(points_ + first_point_ + rows_ahead * max_points, max_points);
+    OldPoints(old_points_, before).link(manifold, previous_ + first_point_);
+    set_rows(touch, manifold, first_point_, *row_++, points_ + first_point_);
+    first_point_ += manifold.count;
+    ++old_row_;
+    return true;
+  }
+
+ private:
+  ContactWriter& writer_;
+  const ContactManifold<D>*old_row_, *old_end_;
+  const ManifoldPoint<D>* old_points_;
+  ContactManifold<D>* row_;
+  ManifoldPoint<D>* points_;
+  std::uint32_t* previous_;
+  std::uint32_t first_point_;
 };
 
 }  // namespace tamis
