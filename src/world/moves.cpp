@@ -76,6 +76,7 @@ template <int D>
 template <class Place>
 void WorldState<D>::move(std::span<const Collider> colliders, std::span<const Place> places, bool may_repeat) {
   constexpr std::size_t grain = 2048;
+  constexpr std::size_t page_block = 16;  // every page holds whole blocks of this many items
   const auto writer_for = [this](MoveNotes& notes) {
     return PoseWriter(*this, [&notes](std::uint32_t index, bool escaped) {
       notes.moved.push_back(index);
@@ -91,11 +92,17 @@ void WorldState<D>::move(std::span<const Collider> colliders, std::span<const Pl
   } else {
     options.executor.parallel_for(colliders.size(), grain, [&](std::size_t begin, std::size_t end, unsigned worker) {
       auto writer = writer_for(move_notes[worker]);
+      std::size_t block = SIZE_MAX;
+      bool is_shared = false;
       for (std::size_t i = begin; i < end; ++i) {
         const std::uint32_t index = colliders[i].index;
+        if (index / page_block != block) {
+          block = index / page_block;
+          is_shared = placed.is_shared(index) || broad_phase.is_shared(index) ||
+                      (index < attachments.size() && attachments.is_shared(index));
+        }
         // Only one thread may copy a page that a copy of the world shares.
-        if (placed.is_shared(index) || broad_phase.is_shared(index) ||
-            (body_of(index) != Sieve::none && attachments.is_shared(index))) {
+        if (is_shared) {
           move_notes[worker].passed_over.push_back(i);
         } else {
           writer.move(index, places[i]);
