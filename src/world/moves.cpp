@@ -76,7 +76,6 @@ template <int D>
 template <class Place>
 void WorldState<D>::move(std::span<const Collider> colliders, std::span<const Place> places, bool may_repeat) {
   constexpr std::size_t grain = 2048;
-  constexpr std::size_t page_block = 16;  // every page holds whole blocks of this many items
   const auto writer_for = [this](MoveNotes& notes) {
     return PoseWriter(*this, [&notes](std::uint32_t index, bool escaped) {
       notes.moved.push_back(index);
@@ -96,8 +95,8 @@ void WorldState<D>::move(std::span<const Collider> colliders, std::span<const Pl
       bool is_shared = false;
       for (std::size_t i = begin; i < end; ++i) {
         const std::uint32_t index = colliders[i].index;
-        if (index / page_block != block) {
-          block = index / page_block;
+        if (index / smallest_page != block) {
+          block = index / smallest_page;
           is_shared = placed.is_shared(index) || broad_phase.is_shared(index) ||
                       (index < attachments.size() && attachments.is_shared(index));
         }

@@ -10,6 +10,9 @@
 
 namespace tamis {
 
+/// Every page of a `Paged` array holds a multiple of this many items.
+inline constexpr std::size_t smallest_page = 16;
+
 /// An array whose copies share every page that neither has edited. Copying it takes a step for each 64 pages.
 template <class T>
 class Paged {
@@ -96,7 +99,7 @@ class Paged {
   };
 
  private:
-  static constexpr std::size_t page_size = std::bit_floor(std::max<std::size_t>(1024 / sizeof(T), 16));
+  static constexpr std::size_t page_size = std::bit_floor(std::max(1024 / sizeof(T), smallest_page));
   static constexpr std::size_t pages_in_table = 64, table_size = pages_in_table * page_size;
   using Page = std::array<T, page_size>;
 
