@@ -28,18 +28,24 @@ class WorldPose(Pose):
 
 PoseLike = Pose | ArrayLike | None
 
+_NO_TURN: dict[int, Floats] = {2: np.array([[1.0, 0]]), 3: np.array([[0.0, 0, 0, 1]])}
+_BLOCK = 8192  # rows that are copied at once; they stay in the cache, and Ctrl-C is heard between two blocks
+
 
 def pose_rows(dimensions: int, positions: ArrayLike, rotations: ArrayLike | None = None) -> Floats:
     """One row a pose, laid out as in C++: the position, then a quaternion or a cosine and a sine."""
     places = rows(positions, dimensions, "positions")
-    poses = np.empty((len(places), 7 if dimensions == 3 else 4))
-    poses[:, :dimensions] = places
     if rotations is None:
-        poses[:, dimensions:] = (0, 0, 0, 1) if dimensions == 3 else (1, 0)
+        turns = _NO_TURN[dimensions]
     elif dimensions == 3:
-        poses[:, 3:] = rows(rotations, 4, "rotations", len(places))
+        turns = rows(rotations, 4, "rotations", len(places))
     else:
-        poses[:, 2:] = _native.turns_of(column(rotations, np.float64, "rotations", len(places)))
+        turns = _native.turns_of(column(rotations, np.float64, "rotations", len(places)))
+    poses = np.empty((len(places), 7 if dimensions == 3 else 4))
+    for start in range(0, len(places), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        poses[block, :dimensions] = places[block]
+        poses[block, dimensions:] = turns if len(turns) == 1 else turns[block]
     return poses
 
 

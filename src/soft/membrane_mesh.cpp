@@ -5,6 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/interruptible_less.hpp"
+
 namespace tamis::soft {
 namespace {
 
@@ -26,7 +28,9 @@ std::vector<HalfEdge> sorted_half_edges(std::span<const MembraneMesh::Corners> t
       edges.push_back({std::min(from, to), std::max(from, to), face, triangles[face][(corner + 2) % 3], from < to});
     }
   }
-  std::ranges::sort(edges, {}, [](const HalfEdge& edge) { return std::tuple(edge.low, edge.high, edge.face); });
+  std::size_t comparisons = 0;
+  std::ranges::sort(edges, InterruptibleLess{comparisons},
+                    [](const HalfEdge& edge) { return std::tuple(edge.low, edge.high, edge.face); });
   return edges;
 }
 
@@ -55,6 +59,7 @@ std::vector<bool> faces_to_flip(const Points& rest, std::span<const MembraneMesh
     std::vector<std::uint32_t> piece{first};
     double volume = 0;
     for (std::size_t next = 0; next < piece.size(); ++next) {
+      poll_interrupt(next);
       const std::uint32_t face = piece[next];
       volume += cone_volume_6(triangles[face], rest, rest[triangles[first][0]]) * (flips[face] ? -1 : 1);
       for (const auto [neighbour, is_opposed] : neighbours[face]) {
@@ -107,6 +112,7 @@ MembraneMesh::MembraneMesh(const Points& rest, std::span<const Corners> triangle
 
   const std::vector<bool> flips = faces_to_flip(rest, triangles, twins);
   for (std::size_t face = 0; face < triangles.size(); ++face) {
+    poll_interrupt(face);
     Corners corners = triangles[face];
     if (flips[face]) std::swap(corners[1], corners[2]);
     faces_.push_back({corners, voronoi_shares(corners, rest)});
@@ -130,7 +136,8 @@ void MembraneMesh::list_rings(std::size_t vertices) {
       for (const std::uint32_t to : face.corners) links.emplace_back(from, to);
     }
   }
-  std::ranges::sort(links);
+  std::size_t comparisons = 0;
+  std::ranges::sort(links, InterruptibleLess{comparisons});
   links.erase(std::unique(links.begin(), links.end()), links.end());
   ring_starts_.assign(vertices + 1, 0);
   for (const auto& [from, to] : links) {

@@ -77,6 +77,20 @@ def test_a_batch_that_adds_is_taken_back():
     assert finder.find().tolist() == [[0, 1]]
 
 
+def test_a_large_membrane_is_not_added():
+    side = 600
+    x, y = np.divmod(np.arange(side * side), side)
+    first = np.flatnonzero((x < side - 1) & (y < side - 1))
+    triangles = np.concatenate([first[:, None] + [0, side, 1], first[:, None] + [1, side, side + 1]])
+    vertices = np.column_stack([x, y, 0 * x])
+    system = tamis.soft.System()
+    with interrupted():
+        system.add_membrane(vertices, triangles, 0.1, 10)
+    assert len(system.positions()) == 0
+    system.add_membrane(vertices[[0, 1, side]], [[0, 1, 2]], 0.1, 10)
+    assert len(system.positions()) == 3
+
+
 def test_a_vector_env_goes_on_with_the_copies_that_stepped():
     env = tamis.gym.ArenaVectorEnv(CROWD, num_envs=60_000)
     actions = np.ones(env.num_envs, int)

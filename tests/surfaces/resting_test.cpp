@@ -142,6 +142,28 @@ TEST(Resting, AgreesWithEachTriangleAndTheGeneralPath) {
   EXPECT_GT(shared_planes, planes * 97 / 100);
 }
 
+TEST(Resting, ALongShapeMeetsABumpAnywhereUnderIt) {
+  Random random(7);
+  std::vector<Vec3> prism;
+  for (int corner = 0; corner < 6; ++corner) {
+    const Vec3 rim = Rotation3::degrees({1, 0, 0}, 60 * corner) * Vec3{0, 0.3, 0.3 / std::sqrt(3)};
+    prism.insert(prism.end(), {rim + Vec3{-1, 0, 0}, rim + Vec3{1, 0, 0}});
+  }
+  const std::array props{Shape3::hull(prism), Shape3::box({1, 0.3, 0.2}), Shape3::capsule({-1, 0, 0}, {1, 0, 0}, 0.3)};
+  for (std::size_t trial = 0; trial < 150; ++trial) {
+    // The prop's underside is 0.1 over the floor, and one sample reaches to within 0.01 of it.
+    Heights heights(9, std::vector<double>(9));
+    const double top = random.uniform(0.09, 0.11);
+    heights[4][4] = top;
+    const Shape3 ground(triangulate(Shape3::heightfield(heights, {0.5, 0.5})));
+    const Rotation3 yaw = Rotation3::degrees({0, 1, 0}, random.uniform(0, 360));
+    const Pose3 pose{Vec3{2, 0.4, 2} + yaw * Vec3{random.uniform(-0.95, 0.95), 0, 0}, yaw};
+    const std::optional<Separation<3>> found = contact(ground, {}, props[trial % 3], pose, 0.02);
+    ASSERT_TRUE(found) << trial;
+    EXPECT_NEAR(found->distance, 0.1 - top, 1e-9) << trial;
+  }
+}
+
 TEST(Resting, APlaneWhoseOwnContactIsBuriedLeavesNoGhost) {
   const RoughScene s(653);
   const Shape3 wrapped = Shape3::compound({{s.ground, {}}});
