@@ -7,11 +7,6 @@
 #include "world/state.hpp"
 
 namespace tamis {
-namespace {
-
-constexpr std::size_t pairs_per_range = 512;
-
-}  // namespace
 
 template <int D>
 void ContactPass<D>::run(WorldState<D>& world) {
@@ -76,8 +71,8 @@ NarrowPhaseCounts ContactPass<D>::test_pairs(const WorldState<D>& world, const T
     return run_narrow_phase(input, pairs.subspan(begin, end - begin), begin == 0 ? 0 : pairs[begin],
                             end == pairs.size() ? past_all_keys : pairs[end], to);
   };
-  if (executor.threads() == 1 || pairs.size() <= pairs_per_range) return test(0, pairs.size(), output);
-  return memory_.joiner.run(pairs.size(), pairs_per_range, executor, test, output);
+  if (executor.threads() == 1 || pairs.size() <= Joiner<D>::pairs_per_range) return test(0, pairs.size(), output);
+  return memory_.joiner.run(pairs.size(), executor, test, output);
 }
 
 template <int D>

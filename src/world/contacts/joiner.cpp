@@ -5,7 +5,7 @@
 namespace tamis {
 
 template <int D>
-NarrowPhaseCounts Joiner<D>::run(std::size_t pairs, std::size_t pairs_per_range, const Executor& executor, Test test,
+NarrowPhaseCounts Joiner<D>::run(std::size_t pairs, const Executor& executor, Test test,
                                  const NarrowPhaseOutput<D>& output) {
   done_.clear();
   done_.resize((pairs + pairs_per_range - 1) / pairs_per_range);

@@ -13,12 +13,13 @@ namespace tamis {
 template <int D>
 class Joiner {
  public:
+  static constexpr std::size_t pairs_per_range = 512;
+
   /// Tests the pairs from `begin` to `end`, and appends what it finds.
   using Test = FunctionRef<NarrowPhaseCounts(std::size_t begin, std::size_t end, const NarrowPhaseOutput<D>&)>;
 
   /// Takes an empty output. It is quickest where the table has room for all.
-  NarrowPhaseCounts run(std::size_t pairs, std::size_t pairs_per_range, const Executor& executor, Test test,
-                        const NarrowPhaseOutput<D>& output);
+  NarrowPhaseCounts run(std::size_t pairs, const Executor& executor, Test test, const NarrowPhaseOutput<D>& output);
 
  private:
   struct Range {
