@@ -73,13 +73,15 @@ std::optional<Drop> Edges::first_drop(const Vec3& from, const Vec3& to, Function
   return first;
 }
 
-std::optional<Drop> Edges::overhang(const Vec3& from, const Vec3& to) const {
-  if (!climbs_ || (from.y == 0 && to.y == 0)) return std::nullopt;
+bool Edges::is_overhanging(const Vec3& feet) const {
+  if (feet.y == 0) return false;
   // On a slope, a round foot is above the ground under its centre.
   const double lift = body_.radius * (1 / math::sin_cos_degrees(body_.max_slope).cos - 1 + 10 * slack_in_radii);
-  const auto is_overhanging = [&](const Vec3& feet) {
-    return feet.y - ground_below(on_plan(feet), feet.y + body_.radius) > body_.step_height + lift;
-  };
+  return feet.y - ground_below(on_plan(feet), feet.y + body_.radius) > body_.step_height + lift;
+}
+
+std::optional<Drop> Edges::overhang(const Vec3& from, const Vec3& to) const {
+  if (!climbs_ || (from.y == 0 && to.y == 0)) return std::nullopt;
   // One that already hangs over lower ground is on its way down.
   const bool bottomless = !have_ground(to);
   if (!bottomless && (!is_overhanging(to) || is_overhanging(from))) return std::nullopt;

@@ -37,6 +37,8 @@ class Edges {
   /// A round foot can also ride along the side of a ramp, or off the top of a wall, with no edge under its centre. This
   /// is the drop at `from` where such a way ends with the centre over nothing.
   std::optional<Drop> overhang(const Vec3& from, const Vec3& to) const;
+  /// Whether the ground under its centre is more than a step below, as where only the side of its foot is held.
+  bool is_overhanging(const Vec3& feet) const;
   /// The id of the deck or ramp, or of the hole, or "floor".
   const std::string& id_of(const Drop& drop) const;
 

@@ -37,7 +37,8 @@ std::optional<Vec3> try_place(ArenaState& state, std::size_t agent, const Vec3& 
   return place && !out_of_bounds(state, agent, *place) ? place : std::nullopt;
 }
 
-/// Uniform over the places in a region at which the agent fits. Nothing where the layout lacks it, or it has no room.
+/// Uniform over the places in a region at which the agent fits and has ground under its centre. Nothing where the
+/// layout lacks the region, or it has no room.
 std::optional<Vec3> random_place(ArenaState& state, std::size_t agent, const std::string& id) {
   constexpr int most_tries = 20'000;
   const auto region = std::ranges::find(state.layout->def.regions, id, &RegionDef::id);
@@ -49,7 +50,7 @@ std::optional<Vec3> random_place(ArenaState& state, std::size_t agent, const std
     if (!contains(region->area, point)) continue;
     const Vec3 feet = in_world(point, state.def().agents[agent].elevation);
     const std::optional<Vec3> place = try_place(state, agent, feet, agents_around(state, agent, point));
-    if (place && contains(region->area, on_plan(*place))) return place;
+    if (place && contains(region->area, on_plan(*place)) && !Edges(state, agent).is_overhanging(*place)) return place;
   }
   return std::nullopt;
 }

@@ -41,6 +41,9 @@ std::optional<Drop> Walk::cut_at_edge(Stride& stride) {
 
     const Vec2 part = on_plan(to - from) * end->clear_t;
     stride.feet = from.y == 0 && to.y == 0 ? from + in_world(part) : body_.walk(from, part).position;
+    // Walked anew, the shorter way may slip aside, or end where only the side of the foot is held.
+    if (const std::optional<Drop> slip = edges_.overhang(from, stride.feet); slip && stops_at(*slip))
+      stride.feet = from;
     corners.resize(leg);
     corners.push_back(stride.feet);
     stride.fallen = !stops_at(*end);

@@ -189,12 +189,41 @@ TEST(Edges, ABridgeCarriesAnAgentOverAHole) {
   EXPECT_LT(length(aside.agents()[0].position - Vec3{50, 10, 60}), 1e-5);
 }
 
+LayoutDef holed_floor_with_structures(Random& random) {
+  LayoutDef def = holed_floor(random, false);
+  def.structures = test::random_layout(random, 0, 6).structures;
+  for (StructureDef& structure : def.structures) structure.rect.corner += Vec2{-250, -20};
+  return def;
+}
+
+TEST(Edges, NeverLeaveAnAgentPerchedOnTheSideOfItsFoot) {
+  // The first three draw a start on a ramp's side, and the others stop where a ramp crosses a hole or another ramp.
+  for (const std::uint64_t seed : {169, 405, 411, 683, 3441, 5193, 5697}) {
+    Random random(seed);
+    ArenaDef def{.layout = holed_floor_with_structures(random)};
+    def.steps = 1200;
+    def.agents.push_back({.id = "stop", .radius = 2, .at_edge = AtEdge::stop, .start_region = "all"});
+    // Below 45 degrees, a stride of 1.5 goes down by less than that, a step of 0.5 and the roll of the foot.
+    for (StructureDef& structure : def.layout.structures)
+      structure.height = std::min(structure.height, 0.9 * structure.rect.size.x);
+    Arena arena(def);
+    const PlainFloor floor(def.layout);
+    for (int step = 0; step < 1200; ++step) {
+      if (step % 40 == 0) arena.steer(0, random.direction<2>() * 15);
+      const double before = arena.agents()[0].position.y;
+      arena.step();
+      const double after = arena.agents()[0].position.y;
+      ASSERT_LT(before - after, 2.5) << seed << " " << step;
+      ASSERT_TRUE(after > 0 || floor.holds(plan_position(arena))) << seed << " " << step;
+    }
+  }
+}
+
 TEST(Edges, HoldAmongRampsAndDecksOverHoles) {
   Random random(4);
   for (int trial = 0; trial < 12; ++trial) {
-    ArenaDef def{.layout = holed_floor(random, false), .triggers = {{.on = Cause::fall, .actions = {PlaceAgent{}}}}};
-    def.layout.structures = test::random_layout(random, 0, 6).structures;
-    for (StructureDef& structure : def.layout.structures) structure.rect.corner += Vec2{-250, -20};
+    ArenaDef def{.layout = holed_floor_with_structures(random),
+                 .triggers = {{.on = Cause::fall, .actions = {PlaceAgent{}}}}};
     for (const AtEdge choice : {AtEdge::stop, AtEdge::fall}) {
       def.agents.push_back({.id = std::string(name(choice)), .radius = 2, .at_edge = choice, .start_region = "all"});
     }
