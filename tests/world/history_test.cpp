@@ -18,11 +18,18 @@ namespace {
 template <int D>
 using Edit = std::function<void(World<D>&)>;
 
+constexpr std::uint64_t first_without_includes = 1000;
+
 /// Makes a crowded world, and edits that can be played on it and on its twins.
 template <int D>
 class Story {
  public:
-  Story(std::uint64_t seed, int size) : random_(seed), side_(D == 2 ? 0.9 * std::sqrt(size) : std::cbrt(size)) {
+  /// A story whose seed is `first_without_includes` or more includes no pair, since one such pair changes a step's
+  /// path.
+  Story(std::uint64_t seed, int size)
+      : random_(seed),
+        includes_(seed < first_without_includes),
+        side_(D == 2 ? 0.9 * std::sqrt(size) : std::cbrt(size)) {
     std::vector<Vec<D>> corners(7);
     for (Vec<D>& corner : corners) corner = random_.point<D>(-0.6, 0.6);
     const Shape<D> box = Shape<D>::box(Vec<D>::all(0.4)), ball({.radius = 0.45});
@@ -71,7 +78,7 @@ class Story {
       case 5:
         return [touch, flag](World<D>& w) { w.exclude(touch.a, touch.b, flag); };
       case 6:
-        return [touch, flag](World<D>& w) { w.include(touch.a, touch.b, flag); };
+        return [touch, listed = flag && includes_](World<D>& w) { w.include(touch.a, touch.b, listed); };
       case 7:
         return [body = pick(world.bodies()), pose = nudged({}, 0.2)](World<D>& w) { w.set_pose(body, pose); };
       case 8:
@@ -124,6 +131,7 @@ class Story {
   }
 
   Random random_;
+  bool includes_;
   double side_;
   std::vector<Shape<D>> shapes_;
   Shape<D> rare_shape_;
@@ -218,6 +226,8 @@ TEST(WorldHistory, ALongLivedWorldHasTheBitsOfANewOne) {
     compare_with_new_worlds<3>(2, {.margin = 0.02, .manifolds = manifolds}, 300, 50);
   }
   compare_with_new_worlds<2>(3, {.margin = -0.01, .manifolds = true}, 300, 30);
+  compare_with_new_worlds<2>(first_without_includes, {.margin = 0.02, .manifolds = true}, 500, 70);
+  compare_with_new_worlds<3>(first_without_includes, {.margin = 0.02, .manifolds = true}, 300, 50);
 }
 
 template <int D>

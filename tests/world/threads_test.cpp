@@ -73,6 +73,17 @@ TEST_F(BallsOnThreads, TheLastOfTwoPositionsCountsAndABadOneChangesNothing) {
   EXPECT_EQ(world.pose(balls[4095]).position.x, 2);
 }
 
+TEST_F(BallsOnThreads, MovingLeavesACopyThatSharesSomePagesAsItWas) {
+  const World3 copy = world;
+  for (std::uint32_t i = 0; i < balls.size(); i += 100) world.set_position(balls[i], {0, 1, 0});
+  for (std::uint32_t i = 0; i < balls.size(); ++i) positions[i] = {2.0 * i, 5, 0};
+  world.set_positions(balls, positions);
+  for (std::uint32_t i = 0; i < balls.size(); ++i) {
+    ASSERT_EQ(world.pose(balls[i]).position, positions[i]);
+    ASSERT_EQ(copy.pose(balls[i]).position, Vec3{});
+  }
+}
+
 // The first readers after an edit race to fit the trees and to lay out the arrays, while others edit copies.
 TEST_F(BallsOnThreads, ReadersAndCopiesDoNotDisturbEachOther) {
   for (std::uint32_t i = 0; i < balls.size(); ++i) positions[i] = {0.9 * i, 0, 0};
