@@ -87,7 +87,8 @@ class NarrowPhase {
       convex_contacts<D>({convex_.data(), convex_count}, margin_, answers_.items.data());
     }
     for (std::size_t i = 0, listed = 0; i < pairs.size(); ++i) {
-      if (items_[i].route == Route::convex && (i = write_lasting(pairs, later, i)) == pairs.size()) break;
+      if (items_[i].route == Route::convex) i = write_lasting(pairs, later, i);
+      if (i == pairs.size()) break;
       if (items_[i].route == Route::convex || stands_as_found(pairs[i], items_[i])) {
         write_convex(pairs[i], items_[i]);
       } else if (items_[i].route == Route::recycled) {
