@@ -1,8 +1,8 @@
 #include "spatial/static_overlaps.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
+
+#include "core/buffer.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "spatial/static_overlaps_simd.cpp"
@@ -34,8 +34,7 @@ bool overlaps_kernel(const Node* nodes, const Sides* boxes, std::size_t box_coun
   for (std::uint32_t box = 0; box < box_count; ++box) queue[box] = 0, box_of[box] = box;
   std::size_t next = 0, end = box_count;
   for (; next < end && end <= most_nodes; ++next) {
-    const auto* ahead = reinterpret_cast<const char*>(&nodes[queue[std::min(next + lead, end - 1)]]);
-    for (std::size_t line = 0; line < sizeof(Node); line += alignof(Node)) hwy::Prefetch(ahead + line);
+    prefetch_rows(&nodes[queue[std::min(next + lead, end - 1)]]);
     const Node& node = nodes[queue[next]];
     const std::uint32_t box = box_of[next];
     Overlaps& own = found[box];

@@ -64,11 +64,7 @@ template <int D, class Place>
   bool ascending = true;
   for (std::size_t i = begin; i < end; ++i) {
     const std::uint32_t index = state.collider_slots.require(colliders[i]);
-    if constexpr (std::is_same_v<Place, Pose<D>>) {
-      require_pose(places[i], "collider", index);
-    } else if (!in_range(places[i])) {
-      refuse_pose(Pose<D>{places[i]}, "collider", index);
-    }
+    require_pose(Pose<D>{places[i]}, "collider", index);
     ascending &= i == 0 || colliders[i - 1].index < index;
   }
   return ascending;

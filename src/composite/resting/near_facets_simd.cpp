@@ -290,7 +290,8 @@ bool near_facets_kernel(const Body& body, std::span<const Facet> facets, double 
                         NearFacets& near) {
   Candidates kept;
   const std::optional<std::size_t> count = cull(body, facets, reach, kept);
-  if (count.value_or(0) == 0) return count.has_value();
+  if (!count) return false;
+  if (*count == 0) return true;
   const AxisSearch search(body);
   for (std::size_t first = 0; first < *count; first += lane_count) {
     const FacetLanes some(body, std::span(kept).subspan(first, std::min(lane_count, *count - first)));
