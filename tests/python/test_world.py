@@ -92,6 +92,18 @@ def test_bad_input_raises_and_changes_nothing(world):
     assert (len(world), world.update().distance.tolist()) == (2, [-0.5])
 
 
+@pytest.mark.parametrize("turns", [1, 20_000])
+def test_a_long_batch_keeps_each_position_with_its_rotation(turns):
+    random = np.random.default_rng(0)
+    positions, rotations = random.normal(size=(20_000, 3)), random.normal(size=(turns, 4))
+    rotations /= np.linalg.norm(rotations, axis=1, keepdims=True)
+    world = tamis.World()
+    world.add_many(Shape.sphere(1), positions, rotations=rotations)
+    found_positions, found_rotations = world.poses()
+    assert np.array_equal(found_positions, positions)
+    assert np.allclose(found_rotations, rotations, rtol=0, atol=1e-14)
+
+
 def test_queries(world):
     hits = world.cast_rays([[-5, 0, 0], [5, 0, 0], [0, 5, 0]], [[1, 0, 0], [-1, 0, 0], [0, 1, 0]])
     assert (hits.collider.tolist(), hits.t.tolist()) == ([0, 1, -1], [4, 2.5, np.inf])

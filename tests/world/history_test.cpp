@@ -18,18 +18,15 @@ namespace {
 template <int D>
 using Edit = std::function<void(World<D>&)>;
 
-constexpr std::uint64_t first_without_includes = 1000;
+/// One included pair keeps a step from writing its contacts in runs, so some stories have none.
+enum class Includes : std::uint8_t { some, none };
 
 /// Makes a crowded world, and edits that can be played on it and on its twins.
 template <int D>
 class Story {
  public:
-  /// A story whose seed is `first_without_includes` or more includes no pair, since one such pair changes a step's
-  /// path.
-  Story(std::uint64_t seed, int size)
-      : random_(seed),
-        includes_(seed < first_without_includes),
-        side_(D == 2 ? 0.9 * std::sqrt(size) : std::cbrt(size)) {
+  Story(std::uint64_t seed, int size, Includes includes = Includes::some)
+      : random_(seed), includes_(includes == Includes::some), side_(D == 2 ? 0.9 * std::sqrt(size) : std::cbrt(size)) {
     std::vector<Vec<D>> corners(7);
     for (Vec<D>& corner : corners) corner = random_.point<D>(-0.6, 0.6);
     const Shape<D> box = Shape<D>::box(Vec<D>::all(0.4)), ball({.radius = 0.45});
@@ -197,8 +194,9 @@ std::size_t expect_previous(const World<D>& before, const World<D>& now) {
 }
 
 template <int D>
-void compare_with_new_worlds(std::uint64_t seed, const WorldOptions& options, int size, int steps) {
-  Story<D> story(seed, size);
+void compare_with_new_worlds(std::uint64_t seed, const WorldOptions& options, int size, int steps,
+                             Includes includes = Includes::some) {
+  Story<D> story(seed, size, includes);
   World<D> world = story.make_world(options, size);
   const typename World<D>::Predicate odd = [](const Contact<D>& contact) { return contact.user_data_a % 2 == 1; };
   std::size_t linked = 0;
@@ -226,8 +224,8 @@ TEST(WorldHistory, ALongLivedWorldHasTheBitsOfANewOne) {
     compare_with_new_worlds<3>(2, {.margin = 0.02, .manifolds = manifolds}, 300, 50);
   }
   compare_with_new_worlds<2>(3, {.margin = -0.01, .manifolds = true}, 300, 30);
-  compare_with_new_worlds<2>(first_without_includes, {.margin = 0.02, .manifolds = true}, 500, 70);
-  compare_with_new_worlds<3>(first_without_includes, {.margin = 0.02, .manifolds = true}, 300, 50);
+  compare_with_new_worlds<2>(1000, {.margin = 0.02, .manifolds = true}, 500, 70, Includes::none);
+  compare_with_new_worlds<3>(1000, {.margin = 0.02, .manifolds = true}, 300, 50, Includes::none);
 }
 
 template <int D>
