@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t scan_grain = 4096;
 
 template <int D>
-Aabb<D> fat_box_for(const Aabb<D>& box, const Aabb<D>& before, const Forecast& forecast) {
+[[gnu::always_inline]] inline Aabb<D> fat_box_for(const Aabb<D>& box, const Aabb<D>& before, const Forecast& forecast) {
   const BoxStep<D> step(box, before);
   const double largest = max_component(step.lengths());
   return largest <= forecast.too_fast ? step.fat_box(box, forecast.steps, forecast.slack * largest) : box;
@@ -122,7 +122,7 @@ bool BoxBroadPhase<D>::begin_period(const Executor& executor, std::size_t max_pa
   cache_.fit(fat_boxes_.view(), executor);
   const std::size_t worth_caching = std::min(max_pairs, 8 * (*last_count_ + moved.size()) + 64);
   if (forest.needs_doubles() || !cache_.search(fat_boxes_.view(), executor, worth_caching)) return false;
-  period_->budget = moved.size() / 6 + cache_.all(executor).size() / 16 + 8;
+  period_->budget = moved.size() / 4 + cache_.all(executor).size() / 12 + 8;
   return true;
 }
 

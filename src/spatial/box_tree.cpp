@@ -115,7 +115,7 @@ void BoxTree::clear() {
   packed_.levels.clear();
   packed_.sheaves.clear();
   packed_.rest_of_zone.clear();
-  moved_leaves_.clear();
+  moved_slots_.clear();
   erased_ = cramped_leaves_ = 0;
   all_moved_ = unsorted_ = false;
 }
@@ -125,7 +125,7 @@ bool BoxTree::needs_sort(const TreeSource& source) const {
 }
 
 bool BoxTree::needs_update(const TreeSource& source) const {
-  return !packed_.ids.empty() && (needs_sort(source) || all_moved_ || !moved_leaves_.empty());
+  return !packed_.ids.empty() && (needs_sort(source) || all_moved_ || !moved_slots_.empty());
 }
 
 bool BoxTree::update(const TreeSource& source) {
@@ -134,7 +134,7 @@ bool BoxTree::update(const TreeSource& source) {
     return false;
   }
   bool must_sort = needs_sort(source);
-  if (!must_sort && (all_moved_ || !moved_leaves_.empty())) {
+  if (!must_sort && (all_moved_ || !moved_slots_.empty())) {
     // Sorting does nothing for one leaf, or for small zones.
     const double allowed =
         wear_.size() > 1 && packed_.rest_of_zone.empty() ? sort_cost * static_cast<double>(wear_.size()) : far_side;
@@ -144,14 +144,14 @@ bool BoxTree::update(const TreeSource& source) {
       all_moved_ ? refit_all(source, false) : refit_moved(source);
       // Only the boxes that moved are looked up next, so only they pay for the strain.
       const double walked =
-          all_moved_ ? 1 : static_cast<double>(moved_leaves_.size()) / static_cast<double>(wear_.size());
+          all_moved_ ? 1 : static_cast<double>(moved_slots_.size()) / static_cast<double>(wear_.size());
       debt_ += walked * std::max(strain_, 0.0);
       must_sort = strain_ > allowed;
     }
   }
   if (must_sort) sort(source);
   assert(is_fitted(packed_));
-  moved_leaves_.clear();
+  moved_slots_.clear();
   all_moved_ = unsorted_ = false;
   return must_sort;
 }
@@ -261,15 +261,12 @@ void BoxTree::refit_all(const TreeSource& source, bool just_sorted) {
 }
 
 void BoxTree::refit_moved(const TreeSource& source) {
-  for (const std::uint32_t leaf : moved_leaves_) {
-    float extent = 0;
-    fit_leaves(packed_, source.boxes, leaf, leaf + 1, &extent);
-    strain_ += note_extent(leaf, extent);
-    std::uint32_t entry = leaf;
-    for (std::uint32_t level = 2; level <= packed_.top(); ++level) {
-      entry /= fan_out;
-      fit_entries(packed_, level, entry, entry + 1);
-    }
+  for (std::span<const std::uint32_t> left = moved_slots_; !left.empty();) {
+    const auto slots = left.first(std::min(slots_at_once, left.size()));
+    std::array<float, slots_at_once> extents;
+    fit_slots(packed_, source.boxes, slots, extents.data());
+    for (std::size_t i = 0; i < slots.size(); ++i) strain_ += note_extent(slots[i] / fan_out, extents[i]);
+    left = left.subspan(slots.size());
   }
 }
 

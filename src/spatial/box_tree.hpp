@@ -43,9 +43,9 @@ class BoxTree {
   void erase(std::uint32_t slot);
   void mark_moved(std::uint32_t slot) {
     if (all_moved_) return;
-    moved_leaves_.push_back(slot / fan_out);
-    // Refitting a leaf alone, with its ancestors, costs several times its share of a whole refit.
-    if (moved_leaves_.size() * 4 > packed_.ids.size() / fan_out) mark_all_moved();
+    moved_slots_.push_back(slot);
+    // Refitting a box alone, with its ancestors, costs about as much as twelve do in a whole refit.
+    if (moved_slots_.size() * 12 > packed_.ids.size()) mark_all_moved();
   }
   void mark_all_moved() { all_moved_ = true; }
   /// Moves the other tree's boxes into this one.
@@ -80,7 +80,7 @@ class BoxTree {
 
   PackedTree packed_;
   std::vector<LeafWear> wear_;
-  std::vector<std::uint32_t> moved_leaves_;
+  std::vector<std::uint32_t> moved_slots_;
   bool all_moved_ = false, unsorted_ = false;
   std::uint32_t erased_ = 0, cramped_leaves_ = 0;
   /// How much more a walk costs than after sorting, summed over the leaves, each of which counted 1 then.

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <span>
 
@@ -44,6 +46,14 @@ HWY_INLINE void store_node(const Gathered<D, T>& gathered, std::size_t first, T*
   }
 }
 
+/// The sum of its sides, which is negative for an empty one.
+template <int D, class T>
+HWY_INLINE T extent_of(const T* entry) {
+  T extent = 0;
+  for (std::size_t axis = 0; axis < D; ++axis) extent += entry[(D + axis) * fan_out] - entry[axis * fan_out];
+  return extent;
+}
+
 template <int D, class T>
 std::uint32_t fit_leaves_as(PackedTree& tree, Boxes boxes, std::uint32_t begin, std::uint32_t end, float* extents) {
   constexpr std::size_t node_size = 2 * D * fan_out;
@@ -61,9 +71,8 @@ std::uint32_t fit_leaves_as(PackedTree& tree, Boxes boxes, std::uint32_t begin, 
       T* entry = parents + entry_offset<D>(leaf);
       store_node(gathered, std::size_t{leaf - first} * fan_out, node);
       bound_node<D>(node, entry);
-      T extent = 0;
+      const T extent = extent_of<D>(entry);
       bool is_cramped = false;
-      for (std::size_t axis = 0; axis < D; ++axis) extent += entry[(D + axis) * fan_out] - entry[axis * fan_out];
       for (std::size_t axis = 0; axis < D; ++axis) is_cramped |= extent < std::abs(entry[axis * fan_out]) * T{0x1p-19};
       extents[leaf - begin] = static_cast<float>(std::max(extent, T{0}));
       cramped += is_cramped && extent >= 0 ? 1 : 0;
@@ -81,9 +90,48 @@ void fit_entries_as(PackedTree& tree, std::uint32_t level, std::uint32_t begin, 
   }
 }
 
+/// Each pass asks for the memory of the next, and none reads what has only just been written.
+template <int D, class T>
+void fit_slots_as(PackedTree& tree, Boxes boxes, std::span<const std::uint32_t> slots, float* extents) {
+  constexpr std::size_t node_size = 2 * D * fan_out;
+  T* leaves = tree.nodes<T>(0);
+  std::array<std::uint32_t, slots_at_once> ids;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    ids[i] = tree.ids[slots[i]];
+    for (std::size_t row = 0; row < node_size; row += 64 / sizeof(T)) {
+      hwy::Prefetch(leaves + slots[i] / fan_out * node_size + row);
+      hwy::Prefetch(tree.nodes<T>(1) + slots[i] / fan_out / fan_out * node_size + row);
+    }
+  }
+  Gathered<D, T> gathered;
+  gathered.fetch(boxes, std::span<const std::uint32_t>(ids.data(), slots.size()), slots.size());
+  for (std::size_t first = 0; first < slots.size(); first += fan_out) {
+    HWY_ALIGN std::array<T, node_size> node;
+    store_node(gathered, first, node.data());
+    for (std::size_t lane = 0; lane < std::min<std::size_t>(fan_out, slots.size() - first); ++lane) {
+      T* entry = leaves + entry_offset<D>(slots[first + lane]);
+      for (std::size_t row = 0; row < node_size; row += fan_out) entry[row] = node[row + lane];
+    }
+  }
+  for (std::uint32_t level = 1; level <= tree.top(); ++level) {
+    for (const std::uint32_t slot : slots) {
+      const auto entry = static_cast<std::uint32_t>(std::uint64_t{slot} >> std::countr_zero(fan_out) * level);
+      fit_entries_as<D, T>(tree, level, entry, entry + 1);
+    }
+  }
+  for (const std::uint32_t slot : slots) {
+    *extents++ = static_cast<float>(std::max(extent_of<D>(tree.nodes<T>(1) + entry_offset<D>(slot / fan_out)), T{0}));
+  }
+}
+
 std::uint32_t fit_leaves_kernel(PackedTree& tree, Boxes boxes, std::uint32_t begin, std::uint32_t end, float* extents) {
   return tree.layout.pick(fit_leaves_as<2, float>, fit_leaves_as<2, double>, fit_leaves_as<3, float>,
                           fit_leaves_as<3, double>)(tree, boxes, begin, end, extents);
+}
+
+void fit_slots_kernel(PackedTree& tree, Boxes boxes, std::span<const std::uint32_t> slots, float* extents) {
+  tree.layout.pick(fit_slots_as<2, float>, fit_slots_as<2, double>, fit_slots_as<3, float>, fit_slots_as<3, double>)(
+      tree, boxes, slots, extents);
 }
 
 void fit_entries_kernel(PackedTree& tree, std::uint32_t level, std::uint32_t begin, std::uint32_t end) {
@@ -99,10 +147,15 @@ HWY_AFTER_NAMESPACE();
 namespace tamis::spatial {
 
 HWY_EXPORT(fit_leaves_kernel);
+HWY_EXPORT(fit_slots_kernel);
 HWY_EXPORT(fit_entries_kernel);
 
 std::uint32_t fit_leaves(PackedTree& tree, Boxes boxes, std::uint32_t begin, std::uint32_t end, float* extents) {
   return HWY_DYNAMIC_DISPATCH(fit_leaves_kernel)(tree, boxes, begin, end, extents);
+}
+
+void fit_slots(PackedTree& tree, Boxes boxes, std::span<const std::uint32_t> slots, float* extents) {
+  HWY_DYNAMIC_DISPATCH(fit_slots_kernel)(tree, boxes, slots, extents);
 }
 
 void fit_entries(PackedTree& tree, std::uint32_t level, std::uint32_t begin, std::uint32_t end) {

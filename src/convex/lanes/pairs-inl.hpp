@@ -90,17 +90,18 @@ struct Pairs {
     } else {
       unsigned swapped = bits(is_flipped);
       visit_lanes<R>([&](std::size_t lane) { swapped ^= static_cast<unsigned>(is_swapped[lane]) << lane; });
-      // Indexing spares a branch that could not be predicted. Only these copies are indexed, so the rest stays in
-      // registers.
+      // Indexing spares a branch that could not be predicted.
       static constexpr std::array<double, 2> signs{1, -1};
-      const std::array<Vector<D, R>, 2> points{point.point_a, point.point_b};
+      static constexpr std::array places{&Separation<D>::point_a, &Separation<D>::point_b};
       const Each<Answer*, R> to = answers;
       store_misses();
       for (unsigned found = bits(is_found); found != 0; found &= found - 1) {
         const auto lane = width<R> == 1 ? 0 : static_cast<std::size_t>(std::countr_zero(found));
         const std::size_t first = swapped >> lane & 1;
-        to[lane]->emplace(Separation<D>{to_lanes(point.distance)[lane], in_lane(normal, lane) * signs[first] + Vec<D>{},
-                                        in_lane(points[first], lane), in_lane(points[1 - first], lane)});
+        Separation<D>& answer = to[lane]->emplace(
+            Separation<D>{to_lanes(point.distance)[lane], in_lane(normal, lane) * signs[first] + Vec<D>{}});
+        answer.*places[first] = in_lane(point.point_a, lane);
+        answer.*places[1 - first] = in_lane(point.point_b, lane);
       }
     }
   }
