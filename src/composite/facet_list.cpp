@@ -18,7 +18,9 @@ void list_mesh_facets(const PartsData<3>& mesh, std::span<const Aabb3> boxes, Fa
     for (const std::uint32_t index : overlaps.listed()) hwy::Prefetch(&mesh.triangles[index]);
   }
   for (const Overlaps& overlaps : all) {
-    for (const std::uint32_t index : overlaps.listed()) hwy::Prefetch(&mesh.points[mesh.triangles[index][0]].y);
+    for (const std::uint32_t index : overlaps.listed()) {
+      for (const std::uint32_t corner : mesh.triangles[index]) hwy::Prefetch(&mesh.points[corner].y);
+    }
   }
   for (const Overlaps& overlaps : all) {
     const std::size_t begin = found.size();

@@ -15,17 +15,25 @@ Aabb<D> turned_box(const convex::Basis<D>& basis, const Vec<D>& half_extents) {
 }
 
 template <int D>
-Aabb<D> turned_polytope(const ShapeData<D>& shape, const Rotation<D>& rotation) {
-  const auto& polytope = as<PolytopeData>(shape);
-  const convex::Basis<D> basis(rotation);
-  Aabb<D> box;
-  if (polytope.corners.size() > most_corners_to_bound) {
+Aabb<D> turned_corners(const ShapeData<D>& shape, const convex::Basis<D>& basis) {
+  const std::span<const Vec<D>> corners = as<PolytopeData>(shape).corners;
+  if (corners.size() > most_corners_to_bound) {
     const Aabb<D>& own = as<HullData>(shape).box;
-    box = turned_box(basis, max(-own.lo, own.hi));
-  } else {
-    for (const Vec<D>& corner : polytope.corners) box = merged(box, basis * corner);
+    return turned_box(basis, max(-own.lo, own.hi));
   }
-  const Vec<D> center = rotation * polytope.center;
+  if constexpr (D == 3) {
+    if (shape.type == ShapeType::hull && as<HullData>(shape).tables.view().count > 0)
+      return turned_bounds(as<HullData>(shape).tables.view(), basis);
+  }
+  Aabb<D> box;
+  for (const Vec<D>& corner : corners) box = merged(box, basis * corner);
+  return box;
+}
+
+template <int D>
+Aabb<D> turned_polytope(const ShapeData<D>& shape, const Rotation<D>& rotation) {
+  const Aabb<D> box = turned_corners(shape, convex::Basis<D>(rotation));
+  const Vec<D> center = rotation * as<PolytopeData>(shape).center;
   return {center + box.lo, center + box.hi};
 }
 

@@ -106,9 +106,8 @@ class ManifoldBuilder {
   convex::Kept kept_points(std::uint32_t deepest) const {
     const auto count = static_cast<std::uint32_t>(points_.size());
     if (count <= (has_seams_ ? 2U : 4U)) {
-      convex::Kept all{{0, 1, 2, 3}, count};
-      std::swap(all.indices[0], all.indices[deepest]);
-      return all;
+      const auto swapped = [deepest](std::uint32_t index) { return index == deepest ? 0 : index; };
+      return {{deepest, swapped(1), swapped(2), swapped(3)}, count};
     }
     const Body& body = around_.body;
     const convex::Basis<3> frame = convex::basis_around(plane_.normal);

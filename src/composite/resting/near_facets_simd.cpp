@@ -182,11 +182,7 @@ HWY_INLINE void add_near_round(const Body& body, const FacetLanes& facets, doubl
 /// The separating axes of a solid core.
 class AxisSearch {
  public:
-  HWY_INLINE explicit AxisSearch(const Body& body) : body_(body), core_(body.core) {
-    for (std::size_t face = 0; face < core_.face_count; ++face) {
-      offsets_[face] = dot(core_.faces[face].normal, core_.corner(polytope::first_of(core_.faces[face].corners)));
-    }
-  }
+  HWY_INLINE explicit AxisSearch(const Body& body) : body_(body), core_(body.core) {}
 
   HWY_INLINE void add_by_faces(const FacetLanes& facets, double reach, NearFacets& near) const {
     const Points up = in_core(body_, facets.up);
@@ -204,7 +200,7 @@ class AxisSearch {
     for (std::uint32_t face = 0; face < core_.face_count; ++face) {
       const Points normal = broadcast<Wide>(core_.faces[face].normal);
       const Wide gap =
-          min(min(dot(corners[0], normal), dot(corners[1], normal)), dot(corners[2], normal)) - offsets_[face];
+          min(min(dot(corners[0], normal), dot(corners[1], normal)), dot(corners[2], normal)) - core_.offsets[face];
       best_face = select(gap > best, Wide(face), best_face);
       best = max(gap, best);
     }
@@ -277,13 +273,12 @@ class AxisSearch {
 
   HWY_INLINE Heights heights_over(std::size_t face, const Triangles& corners) const {
     const Points normal = broadcast<Wide>(core_.faces[face].normal);
-    const Wide offset = offsets_[face];
+    const Wide offset = core_.offsets[face];
     return {dot(corners[0], normal) - offset, dot(corners[1], normal) - offset, dot(corners[2], normal) - offset};
   }
 
   const Body& body_;
   const polytope::Polytope& core_;
-  std::array<double, 2 * polytope::max_corners> offsets_;  // of the faces' planes
 };
 
 bool near_facets_kernel(const Body& body, std::span<const Facet> facets, double reach, double max_depth,

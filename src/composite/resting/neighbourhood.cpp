@@ -53,13 +53,13 @@ const convex::Gap<3>& Neighbourhood::gap_of(NearFacet& facet) const {
   return facet.own;
 }
 
-bool Neighbourhood::is_hidden(const NearFacet& facet, const Vec3& point, const Vec3& normal) const {
+[[gnu::flatten]] bool Neighbourhood::is_hidden(const NearFacet& facet, const Vec3& point, const Vec3& normal) const {
   if (facet.one_sided && dot(normal, facet.normal) <= 1e-9) return true;
   if (normal == facet.up) return false;
   const double level = dot(point, normal) + facet.tolerance;
   return std::ranges::any_of(order_, [&](const NearFacet* other) {
     return other != &facet && std::abs(dot(point - other->corners[0], other->normal)) <= facet.tolerance &&
-           other->level(normal) > level && surface::holds<3>(*other, facet, point, facet.tolerance);
+           other->level(normal) > level && other->holds_in_plane(point, facet.tolerance);
   });
 }
 

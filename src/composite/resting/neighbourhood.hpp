@@ -49,37 +49,36 @@ class Neighbourhood {
   NearFacet* deepest_ = nullptr;
 };
 
-/// Sorts by pairs of numbers that all differ. Counting each item's place takes no branch, which for a handful is
-/// quickest.
+/// Sorts by a number, and then by facets' ranks, which all differ. Counting each item's place takes no branch, which
+/// for a handful is quickest.
 template <class T, std::size_t Capacity, class Key>
-void sort_few(convex::InlineVector<T, Capacity>& items, const Key& key) {
+[[gnu::always_inline]] inline void sort_few(convex::InlineVector<T, Capacity>& items, const Key& key) {
   if (items.size() < 2) return;
   struct Keyed {
-    typename std::invoke_result_t<Key, T>::first_type first;
-    std::uint64_t second;
+    std::int64_t number;
+    std::uint64_t rank;
     T item;
   };
   convex::InlineVector<Keyed, Capacity> all;
   for (const T& item : items) {
     Keyed& keyed = all.append();
-    std::tie(keyed.first, keyed.second) = key(item);
+    std::tie(keyed.number, keyed.rank) = key(item);
     keyed.item = item;
   }
   for (const Keyed& one : all) {
     std::size_t place = 0;
-    for (const Keyed& other : all) {
-      place +=
-          static_cast<std::size_t>(other.first < one.first) +
-          (static_cast<std::size_t>(other.first == one.first) & static_cast<std::size_t>(other.second < one.second));
-    }
+    for (const Keyed& other : all) place += other.number < one.number + (other.rank < one.rank ? 1 : 0) ? 1 : 0;
     items[place] = one.item;
   }
 }
 
-/// Ties go by rank.
 template <class Facets, class Key>
 void sort_facets(Facets& facets, const Key& key) {
-  sort_few(facets, [&](const NearFacet* facet) { return std::pair(key(facet), facet->rank); });
+  sort_few(facets, [&](const NearFacet* facet) {
+    // Without its sign, a double's bits are in the order of its value.
+    const auto size = std::bit_cast<std::int64_t>(std::abs(key(facet)));
+    return std::pair(std::signbit(key(facet)) ? -size : size, facet->rank);
+  });
 }
 
 /// Two facets whose normals have a lesser cosine are a wall and a floor, rather than parts of one ground.

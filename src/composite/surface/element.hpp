@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <tuple>
 
+#include "composite/facets.hpp"
 #include "composite/piece_walk.hpp"
 #include "convex/pair.hpp"
 #include "convex/support.hpp"
@@ -79,6 +80,13 @@ struct Element {
       if (inside * std::abs(inside) < inset * std::abs(inset) * length_squared(in)) return false;
     }
     return true;
+  }
+
+  /// Whether a point in the facet's plane lies on it, within a tolerance.
+  bool holds_in_plane(const Vec<D>& point, double tolerance) const {
+    // Past the tip of a sliver, the sides alone would let a far point in.
+    return contains(inflated(composite::box_around<D>(corners), tolerance), Aabb<D>{point, point}) &&
+           is_over(point, -tolerance);
   }
 
   /// Calls `visit(shape, pose)`.

@@ -27,12 +27,7 @@ bool holds(const Element<D>& other, const Element<D>& piece, const Vec<D>& point
   const double within = other.size + other.size + tolerance;
   if (length_squared(point - other.center) > within * within) return false;
   if (other.is_facet() && other.normal != Vec<D>{}) {
-    if (std::abs(dot(point - other.corners[0], other.normal)) > tolerance) return false;
-    if (!other.is_over(point, -tolerance)) return false;
-    // Past the tip of a sliver, the sides alone would let a far point in.
-    Aabb<D> box;
-    for (const Vec<D>& corner : other.corners) box = merged(box, corner);
-    return contains(inflated(box, tolerance), Aabb<D>{point, point});
+    return std::abs(dot(point - other.corners[0], other.normal)) <= tolerance && other.holds_in_plane(point, tolerance);
   }
   const std::optional<Separation<D>> found = other.with_shape([&](const ShapeData<D>& shape, const Pose<D>& pose) {
     return convex_contact(shape, pose, ShapeData<D>{}, {point}, tolerance);
@@ -91,7 +86,6 @@ Cover Surface<D>::cover(const Element<D>& piece, const Vec<D>& point, const Vec<
   return found;
 }
 
-template bool holds(const Element<3>&, const Element<3>&, const Vec3&, double);
 template struct Surface<2>;
 template struct Surface<3>;
 template void walk_elements(const Member<2>&, std::uint32_t, const Member<2>&, double,

@@ -90,6 +90,7 @@ void HullTables::build(const HullData<3>& hull) {
       loops_.push_back(static_cast<std::uint8_t>(corner));
     }
     faces_.push_back(face);
+    offsets_.push_back(dot(face.normal, corners[first_of(face.corners)]));
   }
   // Merging may have dropped a corner from all its faces. It keeps an empty list.
   stars_.resize(corners.size() + 1);
@@ -104,12 +105,14 @@ void HullTables::build(const HullData<3>& hull) {
     for_each_edge(faces_, loops_, [&](const Edge& edge) { edges_.push_back(edge); });
 
   view_ = {blocks_.data(),
+           corners.data(),
            static_cast<std::uint32_t>(corners.size()),
            static_cast<std::uint32_t>(faces_.size()),
            faces_.data(),
            loops_.data(),
            stars_.data(),
-           edges_};
+           edges_,
+           offsets_.data()};
   for (const Vec3& corner : corners) view_.middle += corner / static_cast<double>(corners.size());
   view_.inner_radius = infinity;
   for (const Plane<3>& plane : hull.planes) {
@@ -120,6 +123,7 @@ void HullTables::build(const HullData<3>& hull) {
 
 CoreTables::CoreTables(const ShapeData<3>& shape) {
   own_.blocks = blocks_.data();
+  own_.points = points_.data();
   if (shape.type == ShapeType::hull) {
     view_ = &as<HullData>(shape).tables.view();
   } else if (shape.core == Core::box) {
@@ -130,6 +134,8 @@ CoreTables::CoreTables(const ShapeData<3>& shape) {
     const Vec3 end =
         shape.core == Core::segment ? as<AxialData>(shape).axis * as<AxialData>(shape).half_length : Vec3{};
     blocks_[0] = block_of(-end, end, -end, -end);
+    points_[0] = -end;
+    points_[1] = end;
     own_.count = end == Vec3{} ? 1 : 2;
     own_.spine = end;
   }
@@ -141,7 +147,10 @@ void CoreTables::set_box(const Vec3& half) {
   const auto [x, y, z] = half;
   blocks_[0] = {{-x, x, -x, x}, {-y, -y, y, y}, {-z, -z, -z, -z}};
   blocks_[1] = {{-x, x, -x, x}, {-y, -y, y, y}, {z, z, z, z}};
-  own_ = {blocks_.data(), 8, 6, box_faces.data(), box_loops.data(), box_stars.data(), box_edges, {}, thinnest};
+  points_ = {{{-x, -y, -z}, {x, -y, -z}, {-x, y, -z}, {x, y, -z}, {-x, -y, z}, {x, -y, z}, {-x, y, z}, {x, y, z}}};
+  offsets_ = {x, x, y, y, z, z};
+  own_ = {blocks_.data(), points_.data(),  8,  6,       box_faces.data(), box_loops.data(), box_stars.data(),
+          box_edges,      offsets_.data(), {}, thinnest};
   const int longest = x >= std::max(y, z) ? 0 : y >= z ? 1 : 2;
   own_.spine[longest] = half[longest] - thinnest;
 }
@@ -155,8 +164,8 @@ void CoreTables::set_triangle(const PolytopeData<3>& triangle) {
   const Vec3 normal = area * (1 / size);
   blocks_[0] = block_of(p, q, r, p);
   faces_ = {{{normal, 7, 0, 3, true}, {-normal, 7, 3, 3, true}}};
-  own_ = {blocks_.data(),         3, 2, faces_.data(), triangle_loops.data(), triangle_stars.data(), {},
-          (p + q + r) * (1.0 / 3)};
+  own_ = {blocks_.data(),        triangle.corners.data(), 3,  2,       faces_.data(),
+          triangle_loops.data(), triangle_stars.data(),   {}, nullptr, (p + q + r) * (1.0 / 3)};
 }
 
 }  // namespace tamis::polytope

@@ -10,6 +10,7 @@
 
 #include "convex/basis.hpp"
 #include "convex/shape_data.hpp"
+#include "tamis/core/aabb.hpp"
 
 namespace tamis {
 template <int D>
@@ -47,21 +48,20 @@ struct Edge {
 /// A view. Coordinates are from the core's centre, and indices are those behind the feature ids.
 struct Polytope {
   const CornerBlock* blocks = nullptr;
+  const Vec3* points = nullptr;  // the same corners, one by one
   std::uint32_t count = 0;
   std::uint32_t face_count = 0;  // none for a point or a segment
   const Face* faces = nullptr;
   const std::uint8_t* loops = nullptr;   // each face's corners, counter-clockwise from outside
   const std::uint16_t* stars = nullptr;  // entries i and i + 1 bound the part of this array with corner i's faces
   std::span<const Edge> edges;           // only of a solid whose faces are all flat
+  const double* offsets = nullptr;       // of that solid's faces along their normals
   Vec3 middle;                           // the mean of the corners
   double inner_radius = 0;               // of a ball around `middle` that lies inside
   Vec3 spine;                            // half of a segment through `middle` that runs along a long core
 
   Corners all() const { return ~Corners{0} >> (max_corners - count); }
-  Vec3 corner(std::uint32_t index) const {
-    const CornerBlock& block = blocks[index / 4];
-    return {block.x[index % 4], block.y[index % 4], block.z[index % 4]};
-  }
+  const Vec3& corner(std::uint32_t index) const { return points[index]; }
   std::span<const std::uint8_t> loop(const Face& face) const { return {loops + face.start, face.count}; }
   std::span<const std::uint16_t> faces_at(std::uint32_t index) const {
     return {stars + stars[index], stars + stars[index + 1]};
@@ -85,6 +85,8 @@ struct Features {
 
 /// How far a polytope reaches in a direction.
 double reach(const Polytope& polytope, const Vec3& direction);
+/// The box of its corners, once they are turned.
+Aabb3 turned_bounds(const Polytope& polytope, const convex::Basis<3>& basis);
 /// How far two reach in a direction each, summed. Sets `tops` to the corners that come within `tolerance` of that.
 double find_tops(const Polytope& a, const Vec3& direction_a, const Polytope& b, const Vec3& direction_b,
                  double tolerance, Features& tops);
@@ -106,6 +108,7 @@ class HullTables {
   std::vector<std::uint8_t> loops_;
   std::vector<std::uint16_t> stars_;
   std::vector<Edge> edges_;
+  std::vector<double> offsets_;
 };
 
 /// The view of any point, segment, box or polytope, with room for the tables that only a hull keeps.
@@ -126,7 +129,11 @@ class CoreTables {
   Polytope own_;
   std::array<CornerBlock, 2> blocks_;
   union {  // spares clearing them
-    std::array<Face, 2> faces_;
+    std::array<Vec3, 8> points_;
+  };
+  union {
+    std::array<Face, 2> faces_;      // of a triangle
+    std::array<double, 6> offsets_;  // of a box
   };
 };
 

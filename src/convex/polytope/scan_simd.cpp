@@ -16,16 +16,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<double, 4> tag;
 
+/// Along a direction, of the corners of a block from `first` on.
+HWY_INLINE auto heights_of(const CornerBlock& block, std::size_t first, const Vec3& direction) {
+  const auto term = [&](const std::array<double, 4>& row, double factor)
+                        HWY_ATTR { return hn::Mul(hn::LoadU(tag, &row[first]), hn::Set(tag, factor)); };
+  return hn::Add(hn::Add(term(block.x, direction.x), term(block.y, direction.y)), term(block.z, direction.z));
+}
+
 /// Returns the greatest height. With `Keeps`, it also writes each corner's.
 template <bool Keeps>
-HWY_INLINE double scan(const Polytope& polytope, const Vec3& direction, double* heights) {
-  const auto x = hn::Set(tag, direction.x), y = hn::Set(tag, direction.y), z = hn::Set(tag, direction.z);
+HWY_INLINE double scan(const Polytope& polytope, const Vec3 direction, double* heights) {
   auto top = hn::Set(tag, -infinity);
   for (std::size_t first = 0; first < polytope.count; first += 4) {
     const CornerBlock& block = polytope.blocks[first / 4];
     for (std::size_t i = 0; i < 4; i += hn::Lanes(tag)) {
-      const auto in_plane = hn::Add(hn::Mul(hn::LoadU(tag, &block.x[i]), x), hn::Mul(hn::LoadU(tag, &block.y[i]), y));
-      const auto height = hn::Add(in_plane, hn::Mul(hn::LoadU(tag, &block.z[i]), z));
+      const auto height = heights_of(block, i, direction);
       if constexpr (Keeps) hn::StoreU(height, tag, heights + first + i);
       top = hn::Max(top, height);
     }
@@ -35,6 +40,26 @@ HWY_INLINE double scan(const Polytope& polytope, const Vec3& direction, double* 
 
 double reach_kernel(const Polytope& polytope, const Vec3& direction) {
   return scan<false>(polytope, direction, nullptr);
+}
+
+Aabb3 bounds_kernel(const Polytope& polytope, const convex::Basis<3>& basis) {
+  std::array<hn::Vec<decltype(tag)>, 3> low, high;
+  low.fill(hn::Set(tag, infinity));
+  high.fill(hn::Set(tag, -infinity));
+  for (std::size_t first = 0; first < polytope.count; first += hn::Lanes(tag)) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto height =
+          heights_of(polytope.blocks[first / 4], first % 4, {basis[0][axis], basis[1][axis], basis[2][axis]});
+      low[axis] = hn::Min(low[axis], height);
+      high[axis] = hn::Max(high[axis], height);
+    }
+  }
+  Aabb3 box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.lo[axis] = hn::GetLane(hn::MinOfLanes(tag, low[axis]));
+    box.hi[axis] = hn::GetLane(hn::MaxOfLanes(tag, high[axis]));
+  }
+  return box;
 }
 
 HWY_INLINE Corners corners_above(const Polytope& polytope, const double* heights, double least) {
@@ -65,10 +90,15 @@ HWY_AFTER_NAMESPACE();
 namespace tamis::polytope {
 
 HWY_EXPORT(reach_kernel);
+HWY_EXPORT(bounds_kernel);
 HWY_EXPORT(tops_kernel);
 
 double reach(const Polytope& polytope, const Vec3& direction) {
   return HWY_DYNAMIC_DISPATCH(reach_kernel)(polytope, direction);
+}
+
+Aabb3 turned_bounds(const Polytope& polytope, const convex::Basis<3>& basis) {
+  return HWY_DYNAMIC_DISPATCH(bounds_kernel)(polytope, basis);
 }
 
 double find_tops(const Polytope& a, const Vec3& direction_a, const Polytope& b, const Vec3& direction_b,
