@@ -38,8 +38,10 @@ class NarrowPhase {
         writer_(old_, first_key, &world_.edits.colliders, output.table, output.events),
         margin_(std::max(world_.options.margin, 0.0)),
         recycles_(world_.options.recycle_distance > 0),
+        may_recycle_(recycles_ && !old_.anchors.empty()),
         has_includes_(!world_.sieve().include_entries().empty()),
-        in_old_(old_.find(first_key)),
+        has_revised_(!world_.edits.revised.empty()),
+        in_old_(old_.find(first_key).manifold),
         old_hints_(std::ranges::lower_bound(input.hints, first_key, {}, &KeyedHint::key), input.hints.end()) {
     // An optional reads its own flag when it is set.
     if constexpr (!makes_manifolds) std::uninitialized_default_construct_n(answers_.items.data(), batch_size);
@@ -61,7 +63,7 @@ class NarrowPhase {
  private:
   static constexpr bool makes_manifolds = std::is_same_v<Answer, Manifold<D>>;
 
-  enum class Route : std::uint8_t { convex, convex_with_rules, composite, recycled };
+  enum class Route : std::uint8_t { convex, recycled, recycled_many, convex_with_rules, composite };
   struct Item {
     const Placed<D>*a, *b;
     PairHint* hint;
@@ -87,11 +89,12 @@ class NarrowPhase {
       convex_contacts<D>({convex_.data(), convex_count}, margin_, answers_.items.data());
     }
     for (std::size_t i = 0, listed = 0; i < pairs.size(); ++i) {
-      if (items_[i].route == Route::convex) i = write_lasting(pairs, later, i);
+      if (items_[i].route <= Route::recycled)
+        i = recycles_ ? write_lasting<true>(pairs, later, i) : write_lasting<false>(pairs, later, i);
       if (i == pairs.size()) break;
       if (items_[i].route == Route::convex || stands_as_found(pairs[i], items_[i])) {
         write_convex(pairs[i], items_[i]);
-      } else if (items_[i].route == Route::recycled) {
+      } else if (items_[i].route == Route::recycled || items_[i].route == Route::recycled_many) {
         write_recycled(pairs[i], items_[i]);
       } else {
         if (i >= listed) listed = list_facets(i, pairs.size());
@@ -101,22 +104,30 @@ class NarrowPhase {
     }
   }
 
-  /// Writes the convex pairs from `first` on while their contacts last, and returns how far it got.
+  /// Writes the convex and recycled pairs from `first` on while their contacts last, and returns how far it got.
+  template <bool Recycles>
   std::size_t write_lasting(std::span<const std::uint64_t> pairs, std::span<const std::uint64_t> later,
                             std::size_t first) {
     if constexpr (makes_manifolds) {
-      if (recycles_ || has_includes_) return first;
-      typename ContactWriter<D>::Run run(writer_, pairs.size() - first);
-      std::size_t made = 0;
-      for (; first < pairs.size() && items_[first].route == Route::convex; ++first) {
+      if (has_includes_) return first;
+      typename ContactWriter<D>::Run run(writer_, pairs.size() - first, Recycles);
+      std::size_t made = 0, recycled = 0;
+      for (; first < pairs.size(); ++first) {
         Item& item = items_[first];
-        if (const Answer& answer = answers_.items[item.place]; answer.count > 0) {
+        if (Recycles && item.route == Route::recycled && run.is_at(item.place)) {
+          run.carry(Recycler<D>(*item.a, *item.b), old_.anchors[item.place], false);
+          ++recycled;
+        } else if (item.route != Route::convex) {
+          break;
+        } else if (const Answer& answer = answers_.items[item.place]; answer.count > 0) {
           if (classes_of(item) != classes_ || !run.add(touch_like_last(pairs[first], item), answer)) break;
+          if constexpr (Recycles) Recycler<D>(*item.a, *item.b).set_anchor(answer, run.add_anchor());
           ++made;
         }
         if (first < later.size()) look_up(later[first], item);
       }
       counts_.made += made;
+      counts_.recycled += recycled;
     }
     return first;
   }
@@ -127,9 +138,10 @@ class NarrowPhase {
 
   void route(std::uint64_t key, Item& item, std::uint32_t& convex_count) {
     const bool has_rules = rules_.may_apply(high_half(key), low_half(key));
-    if (makes_manifolds && recycles_ && !has_rules && can_recycle(key, item)) {
-      item.route = Route::recycled;
-      item.place = static_cast<std::uint32_t>(in_old_.manifold);
+    if (makes_manifolds && may_recycle_ && !has_rules && can_recycle(key, item)) {
+      item.place = static_cast<std::uint32_t>(in_old_++);
+      item.route = old_key() == key ? Route::recycled_many : Route::recycled;
+      --counts_.tested;
       return;
     }
     const ShapeData<D>&a = item.a->shape.data(), &b = item.b->shape.data();
@@ -144,11 +156,17 @@ class NarrowPhase {
   }
 
   bool can_recycle(std::uint64_t key, const Item& item) {
-    in_old_ = old_.advance(in_old_, key);
-    old_.manifolds.prefetch(in_old_.manifold + rows_ahead);
-    old_.anchors.prefetch(in_old_.manifold + rows_ahead);
-    return !old_.anchors.empty() && old_.key_at(in_old_) == key && !pairs::has_member(key, world_.edits.revised) &&
-           Recycler<D>(*item.a, *item.b).is_near(old_.anchors[in_old_.manifold], world_.options.recycle_distance);
+    while (old_key() < key) ++in_old_;
+    if (old_key() != key) return false;
+    const std::size_t ahead = std::min(in_old_ + rows_ahead, old_.manifolds.size() - 1);
+    prefetch_rows(&old_.manifolds[ahead]);
+    prefetch_rows(&old_.anchors[ahead]);
+    prefetch_rows(&old_.points[old_.manifolds[in_old_].first_point], Manifold<D>::max_points);
+    return (!has_revised_ || !pairs::has_member(key, world_.edits.revised)) &&
+           Recycler<D>(*item.a, *item.b).is_near(old_.anchors[in_old_], world_.options.recycle_distance);
+  }
+  std::uint64_t old_key() const {
+    return in_old_ < old_.manifolds.size() ? key_of(old_.manifolds[in_old_]) : past_all_keys;
   }
 
   PairHint* carry_hint(std::uint64_t key) {
@@ -261,13 +279,12 @@ class NarrowPhase {
   }
 
   void write_recycled(std::uint64_t key, const Item& item) {
-    const Recycler<D> recycler(*item.a, *item.b);
-    open(key, item);
-    for (std::size_t row = item.place; row < old_.manifolds.size() && key_of(old_.manifolds[row]) == key; ++row) {
-      recycler.carry(old_, row, output_.table);
-      ++counts_.recycled;
-    }
-    --counts_.tested;
+    const std::size_t first = item.place, end = old_.advance({old_.contacts.size(), first}, key + 1).manifold;
+    writer_.pass_to(key);
+    typename ContactWriter<D>::Run run(writer_, end - first, true);
+    for (std::size_t row = first; row < end; ++row)
+      run.carry(Recycler<D>(*item.a, *item.b), old_.anchors[row], row > first);
+    counts_.recycled += end - first;
   }
 
   const WorldState<D>& world_;
@@ -276,10 +293,10 @@ class NarrowPhase {
   NarrowPhaseOutput<D> output_;
   ContactWriter<D> writer_;
   const double margin_;
-  const bool recycles_, has_includes_;
-  typename ContactTable<D>::Position in_old_;  ///< as far as pairs have been routed
-  std::span<const KeyedHint> old_hints_;       ///< those still ahead
-  std::uint64_t classes_ = past_all_keys;      ///< of the pair `like_`
+  const bool recycles_, may_recycle_, has_includes_, has_revised_;
+  std::size_t in_old_;                     ///< among its manifolds, as far as pairs have been routed
+  std::span<const KeyedHint> old_hints_;   ///< those still ahead
+  std::uint64_t classes_ = past_all_keys;  ///< of the pair `like_`
   Touch like_;
   NarrowPhaseCounts counts_;
   Finding<D> finding_;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/id_set.hpp"
@@ -164,9 +165,11 @@ class ContactWriter {
 template <int D>
 class ContactWriter<D>::Run {
  public:
-  /// For at most `most` contacts.
-  Run(ContactWriter& writer, std::size_t most) : writer_(writer) {
+  /// For at most `most` manifolds.
+  Run(ContactWriter& writer, std::size_t most, bool has_anchors) : writer_(writer) {
     ContactTable<D>& table = writer.table_;
+    if (has_anchors) table.anchors.reserve(table.anchors.size() + most + rows_ahead);
+    anchor_ = table.anchors.end();
     first_point_ = static_cast<std::uint32_t>(table.points.size());
     table.manifolds.reserve(table.manifolds.size() + most + rows_ahead);
     table.points.reserve(first_point_ + (most + rows_ahead) * max_points);
@@ -186,7 +189,8 @@ class ContactWriter<D>::Run {
     ContactTable<D>& table = writer_.table_;
     const auto count = static_cast<std::size_t>(row_ - table.manifolds.end());
     if (count == 0) return;
-    table.count += count;
+    table.count += count - repeats_;
+    table.anchors.resize(static_cast<std::size_t>(anchor_ - table.anchors.begin()));
     table.manifolds.extend(count);
     table.points.resize(first_point_);
     table.previous.resize(first_point_);
@@ -212,14 +216,47 @@ class ContactWriter<D>::Run {
     return true;
   }
 
+  /// That of the manifold just added.
+  ManifoldAnchor<D>& add_anchor() { return *anchor_++; }
+
+  /// Whether the next old manifold is in this row.
+  bool is_at(std::size_t row) const { return old_row_ == &writer_.old_.manifolds[row]; }
+  /// Copies the next old manifold, and lets a `Recycler` move it. With `is_repeat` it is of the last one's contact.
+  template <class Recycler>
+  [[gnu::always_inline]] void carry(const Recycler& recycler, const ManifoldAnchor<D>& old_anchor, bool is_repeat) {
+    const ContactManifold<D>& before = *old_row_++;
+    prefetch_rows(row_ + rows_ahead);
+    prefetch_rows(anchor_ + rows_ahead);
+    prefetch_rows(points_ + first_point_ + rows_ahead * max_points, max_points);
+    ManifoldPoint<D>* points = points_ + first_point_;
+    std::uint32_t* previous = previous_ + first_point_;
+    for (std::uint32_t i = 0; i < max_points; ++i) {
+      previous[i] = before.first_point + std::min<std::uint32_t>(i, before.point_count - 1);
+      points[i].feature_a = old_points_[previous[i]].feature_a;
+      points[i].feature_b = old_points_[previous[i]].feature_b;
+    }
+    ContactManifold<D>& row = *row_++ = before;
+    row.first_point = std::exchange(first_point_, first_point_ + before.point_count);
+    repeats_ += is_repeat ? 1 : 0;
+    ManifoldAnchor<D>& anchor = add_anchor() = old_anchor;
+    const std::size_t deepest = recycler.carry(old_anchor, before.point_count, row.normal, points);
+    if (deepest == 0) return;
+    std::swap(points[0], points[deepest]);
+    std::swap(previous[0], previous[deepest]);
+    std::swap(anchor.points[0], anchor.points[deepest]);
+    std::swap(anchor.levels[0], anchor.levels[deepest]);
+  }
+
  private:
   ContactWriter& writer_;
   const ContactManifold<D>*old_row_, *old_end_;
   const ManifoldPoint<D>* old_points_;
   ContactManifold<D>* row_;
+  ManifoldAnchor<D>* anchor_;
   ManifoldPoint<D>* points_;
   std::uint32_t* previous_;
   std::uint32_t first_point_;
+  std::size_t repeats_ = 0;  ///< manifolds that are not their contact's first
 };
 
 }  // namespace tamis
