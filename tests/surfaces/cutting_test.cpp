@@ -112,6 +112,18 @@ TEST(Cutting, ChangesNoSweep) {
   }
 }
 
+// Moving the post by 0.03 puts it on the bend, where no one part overlaps it. But it is free only past an end.
+TEST(Cutting, ASurfaceThatCrossesAnotherIsNotFreeAtABend) {
+  const Shape2 roof = Shape2::chain({{-2, 0}, {0.03, 1}, {1.5, 0}}), post = Shape2::chain({{0, -9}, {0, 9}});
+  EXPECT_NEAR(distance(roof, {}, post, {}).distance, -1.5, 1e-9);
+  EXPECT_NEAR(distance(Shape2::compound({{post, {}}, {post, {{40, 0}}}, {post, {{80, 0}}}}), {}, roof, {}).distance,
+              -1.5, 1e-9);
+  const Shape3 tent = Shape3::mesh({{-2, 0, -9}, {-2, 0, 9}, {0.03, 1, -9}, {0.03, 1, 9}, {1.5, 0, -9}, {1.5, 0, 9}},
+                                   {{0, 1, 2}, {1, 3, 2}, {2, 3, 4}, {3, 5, 4}});
+  const Shape3 sheet = Shape3::mesh({{0, -9, -5}, {0, -9, 5}, {0, 9, 0}}, {{0, 1, 2}});
+  EXPECT_NEAR(distance(tent, {}, sheet, {}).distance, -1.5, 1e-9);
+}
+
 TEST(Cutting, TwoConvexMeshesAreAsDeepAsTheirHulls) {
   for (std::uint32_t seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(seed);

@@ -181,6 +181,23 @@ TEST(Resting, ABallBesideAVastTriangleHasADistance) {
   }
 }
 
+TEST(Resting, ManifoldsChangeNoContactHoweverFarOrDeep) {
+  for (std::uint32_t seed = 0; seed < 240; ++seed) {
+    SCOPED_TRACE(seed);
+    RoughScene s(seed);
+    s.prop_pose.position += s.pose.rotation * Vec3{0, s.random.uniform(-0.4, 0.6), 0};
+    const ShapePair<3> pair{&s.ground.data(), &s.pose, &s.prop.data(), &s.prop_pose, nullptr};
+    for (const double margin : {0.02, 0.3, 1.0}) {
+      std::vector<Manifold<3>> patches;
+      const auto alone = composite_contact(pair, margin), with_manifolds = composite_manifolds(pair, margin, patches);
+      ASSERT_EQ(with_manifolds.has_value(), alone.has_value()) << margin;
+      EXPECT_EQ(patches.empty(), !alone) << margin;
+      if (!alone) continue;
+      EXPECT_EQ(numbers_of(*with_manifolds), numbers_of(*alone)) << margin;
+    }
+  }
+}
+
 TEST(Resting, HasTheSameBitsAtAnyMarginAndOnAnyCpu) {
   for (std::uint32_t seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(seed);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <vector>
 
 #include "tamis/world/world.hpp"
@@ -96,6 +97,17 @@ TEST_F(CratesOnAFloor, RecyclingLastsUntilThePairHasMovedThatFar) {
   EXPECT_NEAR(world.contacts()[7].distance, -0.006, 1e-12);
   poses[7].position.y -= 0.006;
   EXPECT_EQ(step(), (Counts{1, 0, 1, 1, 0, count - 1}));
+}
+
+// The ball is 0.1 deep in the floor and in the wall, and leaves both along the diagonal.
+TEST(Recycling, LeavesAContactInACreaseItsWholeDepth) {
+  World2 world(Dialect::box2d, {.manifolds = true, .recycle_distance = 0.001});
+  world.add({.shape = Shape2::chain({{0, 5}, {0, 0}, {5, 0}}), .is_static = true});
+  const Collider ball = world.add({.shape = Shape2::circle(0.5), .position = {0.4, 0.4}});
+  world.update();
+  world.set_pose(ball, {{0.4, 0.4001}});
+  world.update();
+  EXPECT_NEAR(world.contacts()[0].distance, -std::hypot(0.1, 0.0999), 1e-9);
 }
 
 }  // namespace

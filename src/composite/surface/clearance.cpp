@@ -6,11 +6,20 @@ namespace {
 /// A needle or a sheet that passes through a mesh just at its edges has no depth in any one facet.
 template <int D>
 bool passes_between(const Scene<D>& scene, const Element<D>& facet, const Element<D>& shape, const Gap<D>& gap) {
-  if (!facet.is_facet() || !scene.b_is_convex() || facet.normal == Vec<D>{}) return false;
+  if (!facet.is_facet() || facet.normal == Vec<D>{}) return false;
   const double tolerance = flush_tolerance(facet, shape, scene.noise), slop = slop_of(facet, shape, scene.noise);
   const bool crosses = gap_along(facet, shape, facet.normal) < -slop && gap_along(facet, shape, -facet.normal) < -slop;
   return crosses && shape.width(gap.normal) <= tolerance &&
          Surface<D>{scene.a}.cover(facet, gap.point_a, gap.normal, tolerance) != Cover::none;
+}
+
+/// Two surfaces that cross just at an edge or a corner have no depth there either, but do a little further on. What
+/// passes into a solid is found in its interior instead.
+template <int D>
+bool crosses_further_on(const Scene<D>& scene, const Element<D>& a, const Element<D>& b, const Vec<D>& direction) {
+  if (!a.is_facet() || !b.is_facet() || a.one_sided || b.one_sided) return false;
+  const double slop = slop_of(a, b, scene.noise);
+  return element_gap(a, b.moved(direction * (1e4 * slop)), slop, scene.noise).distance < -2 * slop;
 }
 
 template <int D>
@@ -18,7 +27,8 @@ bool blocks(const Scene<D>& scene, const Element<D>& a, const Element<D>& moved,
   const double slop = slop_of(a, moved, scene.noise);
   if (direction != Vec<D>{} && gap_along(a, moved, direction) >= -slop) return false;
   const Gap<D> gap = element_gap(a, moved, slop, scene.noise);
-  return gap.distance < -slop || (gap.distance <= slop && passes_between(scene, a, moved, gap));
+  if (std::abs(gap.distance) > slop) return gap.distance < 0;
+  return scene.b_is_convex() ? passes_between(scene, a, moved, gap) : crosses_further_on(scene, a, moved, direction);
 }
 
 }  // namespace

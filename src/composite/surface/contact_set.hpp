@@ -51,6 +51,7 @@ class ContactSet {
   const Element<D>& b(const Touch<D>& touch) const { return of_b_[touch.b]; }
   /// The touch with the least distance of its own, or null.
   const Touch<D>* deepest() const { return deepest_; }
+  bool has_margin(double margin) const { return reach >= margin + 2 * scene.touching(); }
   /// Whether `touches` holds every pair that could meet after b has moved this far.
   bool covers(double distance) const { return distance <= covered_; }
 

@@ -81,19 +81,26 @@ std::optional<Verdict<D>> judge(ContactSet<D>& set) {
   return Verdict<D>{separation_of(way.last.a, way.last.b, gap), way.binding};
 }
 
-template <int D>
-std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin, composite::Listed listed) {
+/// The contact, for queries with manifolds and without, so that they agree. If there is one, it calls
+/// `use(verdict, set)` with the set that it was found in, or with null.
+template <int D, class Use>
+std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin, composite::Listed listed,
+                                        const Use& use) {
+  const auto settle = [&](const Verdict<D>& verdict, ContactSet<D>* set) -> std::optional<Separation<D>> {
+    if (verdict.contact.distance > margin) return {};
+    use(verdict, set);
+    return verdict.contact;
+  };
   if constexpr (D == 3) {
     if (const resting::Answer answer = resting::find_contact(scene, margin, listed); answer.is_sure)
-      return answer.contact;
+      return answer.contact ? settle({*answer.contact}, nullptr) : std::nullopt;
   }
   double reach = std::max(margin, 0.0);
   // A long way is searched from near to far; all that is within it is gathered only where that is little.
   const double resting = scene.b_is_convex() ? ContactSet<D>::resting_distance(scene) : 0;
   std::optional<SolvedPair<D>> nearest;
-  const auto nearest_contact = [&]() -> std::optional<Separation<D>> {
-    if (!nearest || nearest->gap.distance > margin) return {};
-    return separation_of(nearest->a, nearest->b, nearest->gap);
+  const auto nearest_contact = [&] {
+    return nearest ? settle({separation_of(nearest->a, nearest->b, nearest->gap)}, nullptr) : std::nullopt;
   };
   if (reach > resting || !scene.b_is_convex()) {
     const double enough = std::max(resting, scene.touching());
@@ -105,9 +112,7 @@ std::optional<Separation<D>> contact_in(const Scene<D>& scene, double margin, co
   ContactSet<D> set(scene, reach);
   const std::optional<Verdict<D>> verdict = judge(set);
   // A facet that dwarfs b rounds so coarsely that the set may miss what the search found.
-  if (!verdict) return nearest_contact();
-  if (verdict->contact.distance > margin) return {};
-  return verdict->contact;
+  return verdict ? settle(*verdict, &set) : nearest_contact();
 }
 
 /// Whether the manifolds where b is tell the truth about a depth that took a search. In a crease or between two walls
@@ -162,21 +167,9 @@ bool share_distance(double distance, double rounding, std::span<Manifold<D>> man
 }
 
 template <int D>
-std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found,
-                                          composite::Listed listed) {
-  std::optional<Verdict<D>> verdict;
-  if constexpr (D == 3) {
-    resting::Answer answer = resting::find_manifolds(scene, margin, listed, found);
-    if (answer.is_sure) return answer.contact;
-    // The contact must have the bits that it has without manifolds.
-    answer = resting::find_contact(scene, margin, listed);
-    if (answer.contact) verdict = {*answer.contact};
-    if (answer.is_sure && !verdict) return {};
-  }
-  ContactSet<D> set(scene, std::max(margin, 0.0));
-  if (!verdict) verdict = judge(set);
-  if (!verdict || verdict->contact.distance > margin) return {};
-  const Separation<D>& contact = verdict->contact;
+void add_manifolds(ContactSet<D>& set, const Verdict<D>& verdict, double margin, std::vector<Manifold<D>>& found) {
+  const Scene<D>& scene = set.scene;
+  const Separation<D>& contact = verdict.contact;
   const std::size_t first = found.size();
   set.mend();
   for_each_manifold<D>(set, margin, [&](const Manifold<D>& manifold, std::uint32_t) {
@@ -187,14 +180,28 @@ std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, 
                             dot(manifold.normal, contact.normal) < -0.5;
     if (distance >= contact.distance - scene.touching() && !holds_back) found.push_back(manifold);
   });
-  if (verdict->binding && !tell_the_depth<D>(set, *verdict, std::span(found).subspan(first))) {
+  if (verdict.binding && !tell_the_depth<D>(set, verdict, std::span(found).subspan(first))) {
     found.resize(first);
     add_manifolds_at_exit(scene, contact, margin, found);
   }
   const bool is_shown = share_distance<D>(contact.distance, 1e-4 * scene.touching(), std::span(found).subspan(first));
   if (found.size() == first || (!is_shown && contact.distance > scene.touching()))
     found.push_back(single_point(contact));
-  return contact;
+}
+
+template <int D>
+std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, std::vector<Manifold<D>>& found,
+                                          composite::Listed listed) {
+  if constexpr (D == 3) {
+    if (const resting::Answer answer = resting::find_manifolds(scene, margin, listed, found); answer.is_sure)
+      return answer.contact;
+  }
+  return contact_in(scene, margin, listed, [&](const Verdict<D>& verdict, ContactSet<D>* judged) {
+    const double reach = std::max(margin, 0.0);
+    if (judged != nullptr && judged->has_margin(reach)) return add_manifolds(*judged, verdict, margin, found);
+    ContactSet<D> set(scene, reach);
+    add_manifolds(set, verdict, margin, found);
+  });
 }
 
 }  // namespace
@@ -205,7 +212,7 @@ namespace tamis {
 template <int D>
 std::optional<Separation<D>> composite_contact(const ShapePair<D>& pair, double margin, composite::Listed listed) {
   const surface::PairFrame<D> frame(pair);
-  return frame.in_world(surface::contact_in(frame.scene(), margin, listed));
+  return frame.in_world(surface::contact_in(frame.scene(), margin, listed, [](const auto&... /*unused*/) {}));
 }
 
 template <int D>

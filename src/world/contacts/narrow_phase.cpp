@@ -26,6 +26,14 @@ union Unset {
   std::array<T, batch_size> items;
 };
 
+/// A recycled contact is that of its deepest manifold. One in a crease or between walls is deeper than that.
+template <int D>
+bool is_told_by_manifolds(const Finding<D>& finding) {
+  double least = infinity;
+  for (const Manifold<D>& manifold : finding.manifolds) least = std::min(least, manifold.points[0].distance);
+  return least == finding.contact->distance;
+}
+
 /// `Answer` is what the convex kernels give: a manifold, or a contact alone.
 template <int D, class Answer>
 class NarrowPhase {
@@ -273,7 +281,8 @@ class NarrowPhase {
     const Touch touch = open(key, item);
     if (!makes_manifolds || item.route == Route::composite) writer_.add_contact(touch, *finding_.contact);
     if constexpr (makes_manifolds) {
-      for (const Manifold<D>& manifold : finding_.manifolds) add_manifold(touch, item, manifold, !has_rules);
+      const bool may_recycle = recycles_ && !has_rules && is_told_by_manifolds(finding_);
+      for (const Manifold<D>& manifold : finding_.manifolds) add_manifold(touch, item, manifold, may_recycle);
       writer_.link_points(finding_.manifolds.size());
     }
   }
