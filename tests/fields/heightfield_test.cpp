@@ -104,6 +104,27 @@ TEST(Heightfield, MeetsHalfspacesAndOtherFields) {
   EXPECT_NEAR(distance(field, {}, small, {{3, 4, 3}, Rotation3::degrees({1, 0, 0}, 180)}).distance, 4, 1e-9);
 }
 
+TEST(Heightfield, IsOnlyTouchedByAConeWithItsTipOnASample) {
+  const Shape3 roof = Shape3::heightfield(
+      {{0, .5, .5, 0, 0}, {0, 0, NAN, 0, 0}, {.5, .5, 0, .5, .5}, {0, .5, 0, .5, NAN}, {.5, .5, .5, 0, 0}}, {.5, .5});
+  const Pose3 above{{1.5, 1.5, 2}, {1, 0, 0, 0}};
+  const Shape3 cone = Shape3::cone({0, -.5, 0}, {0, .5, 0}, .5);
+  ASSERT_FALSE(overlaps(roof, above, cone, {{1.4999, 1, .4999}}));
+  EXPECT_NEAR(distance(roof, above, cone, {{1.5, 1, .5}}).distance, 0, 1e-6);
+}
+
+TEST(Heightfield, GivesADeepBoxOneDepthAtAnyMargin) {
+  const Shape3 ground = Shape3::heightfield(
+      {{0, .5, 0, 0, .5}, {.5, .5, .5, .5, .5}, {0, 0, 0, .5, NAN}, {0, 0, .5, NAN, NAN}, {.5, .5, 0, .5, .5}},
+      {.5, .5});
+  const Pose3 pose{{2.65473, 1.16245, 2.4537}, {0.25579, -0.929761, 0.261821, 0.0395716}},
+      at{{2.36317, 0.548585, 1.54824}};
+  const Shape3 box = Shape3::box({.5, 1, .5});
+  for (const double margin : {0.0, 0.02, 0.1, 0.3}) {
+    EXPECT_EQ(contact(ground, pose, box, at, margin).value().distance, distance(ground, pose, box, at).distance);
+  }
+}
+
 TEST(Heightfield, AnswersAfterPatchesAsIfMadeAnew) {
   Random random(2);
   Heights heights = random_heights(random, 66, 49, 0);

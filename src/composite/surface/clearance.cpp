@@ -22,12 +22,14 @@ bool crosses_further_on(const Scene<D>& scene, const Element<D>& a, const Elemen
   return element_gap(a, b.moved(direction * (1e4 * slop)), slop, scene.noise).distance < -2 * slop;
 }
 
+/// `least` is a known lower bound of the distance. At a cone's tip it is more exact than the distance itself.
 template <int D>
-bool blocks(const Scene<D>& scene, const Element<D>& a, const Element<D>& moved, const Vec<D>& direction) {
+bool blocks(const Scene<D>& scene, const Element<D>& a, const Element<D>& moved, const Vec<D>& direction,
+            double least) {
   const double slop = slop_of(a, moved, scene.noise);
   if (direction != Vec<D>{} && gap_along(a, moved, direction) >= -slop) return false;
   const Gap<D> gap = element_gap(a, moved, slop, scene.noise);
-  if (std::abs(gap.distance) > slop) return gap.distance < 0;
+  if (const double distance = std::max(gap.distance, least); std::abs(distance) > slop) return distance < 0;
   return scene.b_is_convex() ? passes_between(scene, a, moved, gap) : crosses_further_on(scene, a, moved, direction);
 }
 
@@ -40,8 +42,8 @@ bool for_each_blocking(const ContactSet<D>& set, const Vec<D>& offset,
   const double distance = length(offset);
   const Vec<D> direction = distance > 0 ? offset / distance : Vec<D>{};
   bool is_blocked = false;
-  const auto test = [&](const Element<D>& a, const Element<D>& b) {
-    if (!blocks(scene, a, b.moved(offset), direction)) return;
+  const auto test = [&](const Element<D>& a, const Element<D>& b, double least = -infinity) {
+    if (!blocks(scene, a, b.moved(offset), direction, least)) return;
     is_blocked = true;
     visit(a, b);
   };
@@ -55,7 +57,7 @@ bool for_each_blocking(const ContactSet<D>& set, const Vec<D>& offset,
       const bool has_axis = touch.own.distance < infinity;
       const double least = has_axis ? touch.own.distance + dot(touch.own.normal, offset) : set.reach - distance;
       if (least > 0 || (least == 0 && touch.is_real())) continue;
-      test(set.a(touch), set.b(touch));
+      test(set.a(touch), set.b(touch), least);
     }
   } else {
     Element<D> b;

@@ -58,14 +58,10 @@ std::optional<Separation<D>> plain_contact(ContactSet<D>& set) {
   return separation_of(set.a(touch), set.b(touch), gap);
 }
 
+/// It starts from what b touches and nothing more, so that no margin decides which way out it finds.
 template <int D>
-std::optional<Verdict<D>> judge(ContactSet<D>& set) {
-  const Scene<D>& scene = set.scene;
-  const Touch<D>* deepest = set.deepest();
-  if (deepest == nullptr && !scene.is_enclosed({})) return {};
-  if (deepest != nullptr) {
-    if (const std::optional<Separation<D>> contact = plain_contact(set)) return Verdict<D>{*contact};
-  }
+Verdict<D> search_depth(const Scene<D>& scene) {
+  ContactSet<D> set(scene, 0);
   set.mend();
   const WayOut<D> way = find_way_out(set);
   if (way.depth == infinity) {
@@ -74,11 +70,22 @@ std::optional<Verdict<D>> judge(ContactSet<D>& set) {
     Gap<D> gap = pair.gap;
     if (gap.distance > 0) gap = {-gap.distance, -gap.normal, gap.point_a};
     gap.converged = false;
-    return Verdict<D>{separation_of(pair.a, pair.b, gap)};
+    return {separation_of(pair.a, pair.b, gap)};
   }
   const Gap<D> last = element_gap(way.last.a, way.last.b.moved(way.normal * way.depth), infinity, scene.noise);
   const Gap<D> gap{0.0 - way.depth, way.normal, last.point_a, way.converged};
-  return Verdict<D>{separation_of(way.last.a, way.last.b, gap), way.binding};
+  return {separation_of(way.last.a, way.last.b, gap), way.binding};
+}
+
+template <int D>
+std::optional<Verdict<D>> judge(ContactSet<D>& set) {
+  const Scene<D>& scene = set.scene;
+  const Touch<D>* deepest = set.deepest();
+  if (deepest == nullptr && !scene.is_enclosed({})) return {};
+  if (deepest != nullptr) {
+    if (const std::optional<Separation<D>> contact = plain_contact(set)) return Verdict<D>{*contact};
+  }
+  return search_depth(scene);
 }
 
 /// The contact, for queries with manifolds and without, so that they agree. If there is one, it calls
