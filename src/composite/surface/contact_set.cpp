@@ -27,8 +27,12 @@ Cover cover_of(const Surface<D>& surface, const Element<D>& element, const Vec<D
 }  // namespace
 
 template <int D>
-ContactSet<D>::ContactSet(const Scene<D>& of_scene, double margin)
-    : scene(of_scene), reach(margin + 2 * scene.touching()), surface_a_{scene.a}, surface_b_{{&scene.b, 1}} {
+ContactSet<D>::ContactSet(const Scene<D>& of_scene, double of_margin)
+    : scene(of_scene),
+      margin(of_margin),
+      reach(margin + 2 * scene.touching()),
+      surface_a_{scene.a},
+      surface_b_{{&scene.b, 1}} {
   gather();
   for (Touch<D>& touch : touches) solve(touch);
   // Whatever hid the nearest point would be nearer still, so such a verdict comes of rounding.

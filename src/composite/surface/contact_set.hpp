@@ -41,8 +41,8 @@ struct Touch {
 template <int D>
 class ContactSet {
  public:
-  /// Takes the pairs within `margin`, which is zero or more.
-  ContactSet(const Scene<D>& of_scene, double margin);
+  /// Takes the pairs within a margin, which is zero or more.
+  ContactSet(const Scene<D>& of_scene, double of_margin);
 
   /// A shape no further than this from a plane spares the facets behind it their own test.
   static double resting_distance(const Scene<D>& scene) { return 0.1 * scene.b.shape->size; }
@@ -51,7 +51,6 @@ class ContactSet {
   const Element<D>& b(const Touch<D>& touch) const { return of_b_[touch.b]; }
   /// The touch with the least distance of its own, or null.
   const Touch<D>* deepest() const { return deepest_; }
-  bool has_margin(double margin) const { return reach >= margin + 2 * scene.touching(); }
   /// Whether `touches` holds every pair that could meet after b has moved this far.
   bool covers(double distance) const { return distance <= covered_; }
 
@@ -59,7 +58,7 @@ class ContactSet {
   void mend();
 
   const Scene<D>& scene;
-  const double reach;
+  const double margin, reach;
   convex::InlineVector<Touch<D>, 32> touches;  // in the order of their elements
   convex::InlineVector<ContactPlane<D>, 16> planes;
 

@@ -58,10 +58,9 @@ std::optional<Separation<D>> plain_contact(ContactSet<D>& set) {
   return separation_of(set.a(touch), set.b(touch), gap);
 }
 
-/// It starts from what b touches and nothing more, so that no margin decides which way out it finds.
 template <int D>
-Verdict<D> search_depth(const Scene<D>& scene) {
-  ContactSet<D> set(scene, 0);
+Verdict<D> search_depth(ContactSet<D>& set) {
+  const Scene<D>& scene = set.scene;
   set.mend();
   const WayOut<D> way = find_way_out(set);
   if (way.depth == infinity) {
@@ -85,7 +84,10 @@ std::optional<Verdict<D>> judge(ContactSet<D>& set) {
   if (deepest != nullptr) {
     if (const std::optional<Separation<D>> contact = plain_contact(set)) return Verdict<D>{*contact};
   }
-  return search_depth(scene);
+  if (set.margin == 0) return search_depth(set);
+  // What b does not touch must not decide which way out is found.
+  ContactSet<D> touched(scene, 0);
+  return search_depth(touched);
 }
 
 /// The contact, for queries with manifolds and without, so that they agree. If there is one, it calls
@@ -205,7 +207,7 @@ std::optional<Separation<D>> manifolds_in(const Scene<D>& scene, double margin, 
   }
   return contact_in(scene, margin, listed, [&](const Verdict<D>& verdict, ContactSet<D>* judged) {
     const double reach = std::max(margin, 0.0);
-    if (judged != nullptr && judged->has_margin(reach)) return add_manifolds(*judged, verdict, margin, found);
+    if (judged != nullptr && judged->margin == reach) return add_manifolds(*judged, verdict, margin, found);
     ContactSet<D> set(scene, reach);
     add_manifolds(set, verdict, margin, found);
   });

@@ -160,7 +160,7 @@ class ContactWriter {
   std::vector<std::size_t> taken_by_;  ///< by point of those: the number of the last contact that has linked one there
 };
 
-/// Writes the usual stretch of a table: contacts that last, with one manifold each, one for one with the old ones. It
+/// Writes the usual stretch of a table: manifolds, new or recycled, that stand one for one with the old ones. It
 /// keeps its places in registers, which the writer cannot, and hands them back when it ends.
 template <int D>
 class ContactWriter<D>::Run {
