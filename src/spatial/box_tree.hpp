@@ -44,7 +44,7 @@ class BoxTree {
   void mark_moved(std::uint32_t slot) {
     if (all_moved_) return;
     moved_slots_.push_back(slot);
-    // Refitting a box alone, with its ancestors, costs about as much as twelve do in a whole refit.
+    // Refitting a box alone, with its ancestors, costs many times its share of a whole refit.
     if (moved_slots_.size() * 12 > packed_.ids.size()) mark_all_moved();
   }
   void mark_all_moved() { all_moved_ = true; }

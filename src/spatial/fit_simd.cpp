@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/buffer.hpp"
 #include "spatial/fit.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -98,10 +99,8 @@ void fit_slots_as(PackedTree& tree, Boxes boxes, std::span<const std::uint32_t> 
   std::array<std::uint32_t, slots_at_once> ids;
   for (std::size_t i = 0; i < slots.size(); ++i) {
     ids[i] = tree.ids[slots[i]];
-    for (std::size_t row = 0; row < node_size; row += 64 / sizeof(T)) {
-      hwy::Prefetch(leaves + slots[i] / fan_out * node_size + row);
-      hwy::Prefetch(tree.nodes<T>(1) + slots[i] / fan_out / fan_out * node_size + row);
-    }
+    prefetch_rows(leaves + slots[i] / fan_out * node_size, node_size);
+    prefetch_rows(tree.nodes<T>(1) + slots[i] / fan_out / fan_out * node_size, node_size);
   }
   Gathered<D, T> gathered;
   gathered.fetch(boxes, std::span<const std::uint32_t>(ids.data(), slots.size()), slots.size());

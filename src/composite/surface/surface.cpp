@@ -14,14 +14,8 @@ bool shares_a_plane(const Element<D>& piece, const Element<D>& other, const Vec<
   return found;
 }
 
-template <int D>
-bool hides(const Element<D>& other, const Element<D>& piece, const Vec<D>& point, const Vec<D>& normal,
-           double tolerance) {
-  return other.level(normal) > dot(point, normal) + tolerance && holds(other, piece, point, tolerance);
-}
-
-}  // namespace
-
+/// Whether `other` holds a point of `piece`. Shapes that merely run through each other are not one surface: a point
+/// inside `other` counts only if they lie flush.
 template <int D>
 bool holds(const Element<D>& other, const Element<D>& piece, const Vec<D>& point, double tolerance) {
   const double within = other.size + other.size + tolerance;
@@ -34,6 +28,14 @@ bool holds(const Element<D>& other, const Element<D>& piece, const Vec<D>& point
   });
   return found && (found->distance >= -tolerance || shares_a_plane(piece, other, found->normal, tolerance));
 }
+
+template <int D>
+bool hides(const Element<D>& other, const Element<D>& piece, const Vec<D>& point, const Vec<D>& normal,
+           double tolerance) {
+  return other.level(normal) > dot(point, normal) + tolerance && holds(other, piece, point, tolerance);
+}
+
+}  // namespace
 
 template <int D>
 void walk_elements(const Member<D>& a, std::uint32_t index_a, const Member<D>& b, double limit,

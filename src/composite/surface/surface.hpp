@@ -31,11 +31,6 @@ double flush_tolerance(const Element<D>& piece, const Element<D>& other, double 
          2 * noise;
 }
 
-/// Whether `other` holds a point of `piece`. Shapes that merely run through each other are not one surface: a point
-/// inside `other` counts only if they lie flush.
-template <int D>
-bool holds(const Element<D>& other, const Element<D>& piece, const Vec<D>& point, double tolerance);
-
 /// What hides a contact.
 enum class Cover : std::uint8_t { none, own_member, other_member };
 

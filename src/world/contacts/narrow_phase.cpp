@@ -71,6 +71,7 @@ class NarrowPhase {
  private:
   static constexpr bool makes_manifolds = std::is_same_v<Answer, Manifold<D>>;
 
+  /// Those up to `recycled`, which has one manifold, can be written in a run.
   enum class Route : std::uint8_t { convex, recycled, recycled_many, convex_with_rules, composite };
   struct Item {
     const Placed<D>*a, *b;
