@@ -230,8 +230,8 @@ TEST(WorldHistory, ALongLivedWorldHasTheBitsOfANewOne) {
 
 template <int D>
 void compare_with_twins(std::uint64_t seed, const WorldOptions& options, const Executor& twins_threads, int size,
-                        int steps) {
-  Story<D> story(seed, size);
+                        int steps, Includes includes = Includes::some) {
+  Story<D> story(seed, size, includes);
   World<D> world = story.make_world(options, size);
   World<D> copied = world, restored = World<D>::restore(world.snapshot(), twins_threads);
   Random random(seed);
@@ -284,8 +284,10 @@ TEST(WorldHistory, CopiesAndSnapshotsTakenBetweenEditsGoOnIdentically) {
 }
 
 TEST(WorldHistory, RecyclingDoesNotDependOnThreads) {
-  compare_with_twins<2>(6, {.margin = 0.02, .manifolds = true, .recycle_distance = 0.03}, test::plain_threads(3), 2500,
-                        24);
+  for (const Includes includes : {Includes::some, Includes::none}) {
+    compare_with_twins<2>(6, {.margin = 0.02, .manifolds = true, .recycle_distance = 0.03}, test::plain_threads(3),
+                          2500, 24, includes);
+  }
 }
 
 template <int D>
